@@ -1,0 +1,51 @@
+"""Refusals. Any layer raises one with a message that names the cause; each door turns it into its own answer."""
+
+
+class Refused(Exception):
+    status = 400
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Invalid(Refused):
+    status = 400
+
+
+class Forbidden(Refused):
+    status = 403
+
+
+class NotFound(Refused):
+    status = 404
+
+
+class Conflict(Refused):
+    status = 409
+
+
+class Stale(Refused):
+    status = 412
+
+
+class TooLarge(Refused):
+    status = 413
+
+
+class Throttled(Refused):
+    status = 429
+
+    def __init__(self, message: str, *, retry_after: int) -> None:
+        super().__init__(message)
+        self.retry_after = retry_after
+
+
+class ModelFailed(Refused):
+    """The model server is down or slow, or gave no whole, readable reply."""
+
+    status = 502
+
+
+class Unavailable(Refused):
+    status = 503
