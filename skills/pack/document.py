@@ -1,0 +1,180 @@
+"""SKILL.md: a header between `---` lines, then the body."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from cadau.errors import Invalid
+from cadau.i18n import gettext as _
+from skills.pack import limits, portable
+from skills.pack.code import FENCE, blank_fences
+from skills.pack.header import read_header
+from skills.pack.secrets import mask
+from skills.pack.text import excerpt, unix_lines
+from skills.pack.thinking import strip_thinking
+
+PERMISSION_KINDS = ("tools", "secrets")
+DASHES = re.compile(r"^[^\S\n]{0,3}-{3,}+[^\S\n]*+$", re.MULTILINE)
+CLOSING_DASHES = re.compile(r"^(?:-{3,}+|\.\.\.)[^\S\n]*+$", re.MULTILINE)
+# Where a header ends that has no closing line of its own: at dashes that touch other text, a fence or a title.
+LOOSE_END = re.compile(r"^[ \t]+---[ \t]*$|^---+[ \t]*|(?<=[^\s-])[ \t]?---$|^(?=```)|(?<=\n\n)(?=#+ )", re.MULTILINE)
+OWN_KEY = re.compile(r"""^[^\S\n]{0,8}["']?(?:name|description)["']?[ \t]*[:：]""", re.MULTILINE | re.IGNORECASE)
+STARTS_WITH_KEY = re.compile(r"\s*+[\w-]++[ \t]*[:：]")
+COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
+# No database stores these: the zero character, and half of a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+PREAMBLE_CHARS = 6000
+
+
+@dataclass(frozen=True)
+class Document:
+    name: str
+    description: str
+    body: str
+    permissions: dict[str, list[str]] = field(default_factory=dict)
+    extra: dict[str, Any] = field(default_factory=dict)
+    """Header keys that mean nothing to Cadau, kept for the clients that know them."""
+
+
+@dataclass(frozen=True)
+class Reading:
+    document: Document
+    repairs: list[str]
+    slug: str
+    """The header's own `name`, which in an exported skill is its slug."""
+    body_line: int
+    """The line of the file on which the body starts."""
+
+
+def parse(text: str, fallback_name: str = "") -> Document:
+    return read(text, fallback_name).document
+
+
+def parse_reply(text: str, fallback_name: str = "") -> Document:
+    """A document that a model wrote, without its thinking, its chatter or the code fence around it."""
+    text = strip_thinking(unix_lines(text))
+    start = _opening(text).start()
+    fences = list(FENCE.finditer(text))
+    inside = [fence for fence in fences if fence.start() > start]
+    if (len(fences) - len(inside)) % 2 and inside:
+        header_end = _closing(text, _opening(text).end(), [])[1]
+        if text[header_end : inside[0].end()].strip(" \n`~") or not text[inside[0].end() :].strip():
+            return parse(text[start : inside[-1].start()], fallback_name)
+        return parse(text[start:header_end] + text[inside[0].end() :], fallback_name)
+    return parse(text[start:], fallback_name)
+
+
+def read(text: str, fallback_name: str = "") -> Reading:
+    text = unix_lines(text).lstrip("\ufeff")
+    if UNSTORABLE.search(text):
+        raise Invalid(_("SKILL.md holds binary data. Save it as UTF-8 text."))
+    repairs: list[str] = []
+    opening = _opening(text)
+    header_end, body_start = _closing(text, opening.end(), repairs)
+    values = read_header(text[opening.end() : header_end], repairs)
+    slug = _flatten(values.get("name"))
+    values = portable.restore(values)
+    if UNSTORABLE.search(json.dumps(values, ensure_ascii=False).replace("\\\\", "").replace("\\u0000", "\0")):
+        raise Invalid(_("SKILL.md holds binary data. Save it as UTF-8 text."))
+    body = _with_preamble(text[: opening.start()], text[body_start:].removeprefix("\n"), repairs)
+
+    name = " ".join(_flatten(values.pop("name", None)).split())
+    if not name:
+        name = fallback_name or _first_line(body, titles=True)
+        if not name:
+            raise Invalid(_("The header has no name. Add a line such as “name: my-skill”."), field="name")
+        repairs.append(_("The header has no name, so the skill is called “%(name)s”.") % {"name": name})
+    description = _flatten(values.pop("description", None)).strip()
+    if not description:
+        description = _first_line(body, titles=False) or name
+        repairs.append(_("The header has no description, so the body's first paragraph stands in for it."))
+    document = Document(name, description, body, _take_permissions(values), values)
+    limits.check_document(document)
+    return Reading(document, list(dict.fromkeys(repairs)), slug, text.count("\n") - body.count("\n") + 1)
+
+
+def _opening(text: str) -> re.Match[str]:
+    """The dashes that open the header. Below other text they count only if a name or description follows."""
+    rules = list(DASHES.finditer(text, 0, PREAMBLE_CHARS))
+    for rule, end in zip(rules, [*(rule.start() for rule in rules[1:]), PREAMBLE_CHARS], strict=False):
+        above, block = text[: rule.start()], text[rule.end() : end]
+        if STARTS_WITH_KEY.match(above) and OWN_KEY.search(above):
+            break
+        if OWN_KEY.search(block) and (not above.strip() or STARTS_WITH_KEY.match(block)):
+            return rule
+        if not above.strip() and (STARTS_WITH_KEY.match(block) or block.lstrip().startswith("{")):
+            return rule
+    if OWN_KEY.search(text, 0, rules[0].start() if rules else 500):
+        raise Invalid(_("The header has no opening “---”. Put a line of three dashes above it."))
+    raise Invalid(_("SKILL.md has no header. Start it with “---”, a name, a description and another “---”."))
+
+
+def _closing(text: str, start: int, repairs: list[str]) -> tuple[int, int]:
+    """Where the header ends and the body starts."""
+    closing = CLOSING_DASHES.search(text, start)
+    loose = LOOSE_END.search(text, start, closing.start() if closing else len(text))
+    if closing and not (loose and _reads_as_body(text[loose.end() : closing.start()])):
+        return closing.span()
+    repairs.append(_("The header has no closing “---” on a line of its own."))
+    if loose:
+        return loose.span()
+    blank_line = text.find("\n\n", start + 1)
+    return (blank_line, blank_line + 1) if blank_line > 0 else (len(text), len(text))
+
+
+def _reads_as_body(text: str) -> bool:
+    """Whether the dashes further down are a rule in the body: Markdown comes before them, not more keys."""
+    lines = [line for line in text.split("\n") if line.strip() and line[0] not in " \t-"]
+    prose = [line for line in lines if not STARTS_WITH_KEY.match(line) and not line.startswith("#")]
+    return not OWN_KEY.search(blank_fences(text)) and (bool(prose) or any(line.startswith("## ") for line in lines))
+
+
+def _with_preamble(above: str, body: str, repairs: list[str]) -> str:
+    """A title, comment or fence above the header is dropped. Anything longer is content, and leads the body."""
+    fences = list(FENCE.finditer(above))
+    if len(fences) % 2:
+        above = above[: fences[-1].start()] + above[fences[-1].end() :]
+        repairs.append(_("Left out the code fence above the header."))
+        first, _newline, rest = body.lstrip("\n").partition("\n")
+        if first.strip() == fences[-1]["mark"]:
+            body = rest
+    above = above.strip()
+    if "\n" in COMMENT.sub("", above).strip():
+        repairs.append(_("Moved the text above the header to the start of the body."))
+        return f"{above}\n\n{body}"
+    if above:
+        repairs.append(_("Left out the text above the header: “%(text)s”.") % {"text": excerpt(mask(above).text)})
+    return body
+
+
+def _flatten(value: Any) -> str:
+    if isinstance(value, list):
+        return "\n".join(map(_flatten, value))
+    if isinstance(value, dict):
+        return "\n".join(f"{key}: {_flatten(item)}" for key, item in value.items())
+    return "" if value is None else str(value)
+
+
+def _first_line(body: str, *, titles: bool) -> str:
+    lines = (line.strip() for line in blank_fences(body[:PREAMBLE_CHARS]).split("\n"))
+    wanted = (line for line in lines if any(map(str.isalpha, line)) and line.startswith("#") == titles)
+    return excerpt(next(wanted, "").lstrip("#> "), limits.MAX_NAME_CHARS if titles else 500)
+
+
+def _take_permissions(values: dict[str, Any]) -> dict[str, list[str]]:
+    """Move tool and secret names out of the header. Other clients' kinds of permission stay in it."""
+    declared = values.get("permissions")
+    if not isinstance(declared, dict) or not declared:
+        return {}
+    permissions, others = {}, {}
+    for kind, names in declared.items():
+        names = re.findall(r"[^\s,，]+", names) if isinstance(names, str) and kind in PERMISSION_KINDS else names
+        if kind not in PERMISSION_KINDS or not isinstance(names, list | None):
+            others[kind] = names
+        elif names:
+            permissions[kind] = list(dict.fromkeys(map(_flatten, names)))
+    values["permissions"] = others
+    if not others:
+        del values["permissions"]
+    return permissions

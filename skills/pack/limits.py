@@ -1,0 +1,72 @@
+"""How large a skill may be. Each limit sits well above real use, and a CADAU_MAX_* variable changes it."""
+
+import json
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from cadau.errors import TooLarge
+from cadau.i18n import gettext as _
+
+if TYPE_CHECKING:
+    from skills.pack.document import Document
+
+MIB = 1024 * 1024
+
+
+def _setting(name: str, default: int) -> int:
+    return int(os.environ.get(f"CADAU_{name}") or default)
+
+
+MAX_DOCUMENT_BYTES = _setting("MAX_DOCUMENT_BYTES", MIB)
+MAX_DESCRIPTION_CHARS = _setting("MAX_DESCRIPTION_CHARS", 4096)
+MAX_FILES = _setting("MAX_FILES", 5000)
+MAX_FILE_BYTES = _setting("MAX_FILE_BYTES", 50 * MIB)
+MAX_UNPACKED_BYTES = _setting("MAX_UNPACKED_BYTES", 128 * MIB)
+MAX_ARCHIVE_ENTRIES = _setting("MAX_ARCHIVE_ENTRIES", 50_000)
+MAX_NAME_CHARS = 200
+MAX_PATH_CHARS = 500
+MAX_HEADER_VALUES = 10_000
+MAX_HEADER_DEPTH = 32
+
+
+def check_size(what: str, size: int, limit: int) -> None:
+    if size > limit:
+        message = _("%(what)s is %(size)s, over the limit of %(limit)s.")
+        shown = readable_size(size), readable_size(limit)
+        if shown[0] == shown[1]:
+            shown = f"{size:,} B", f"{limit:,} B"
+        raise TooLarge(message % {"what": what, "size": shown[0], "limit": shown[1]})
+
+
+def readable_size(size: int) -> str:
+    unit, scale = ("MiB", MIB) if size >= MIB else ("KiB", 1024) if size >= 1024 else ("B", 1)
+    return f"{size / scale:,.1f}".removesuffix(".0") + f" {unit}"
+
+
+def check_document(document: "Document") -> None:
+    if len(document.name) > MAX_NAME_CHARS:
+        message = _("The name has %(count)s characters, over the limit of %(limit)s.")
+        raise TooLarge(message % {"count": len(document.name), "limit": MAX_NAME_CHARS}, field="name")
+    if len(document.description) > MAX_DESCRIPTION_CHARS:
+        message = _("The description has %(count)s characters, over the limit of %(limit)s.")
+        values = {"count": len(document.description), "limit": MAX_DESCRIPTION_CHARS}
+        raise TooLarge(message % values, field="description")
+    header = json.dumps([document.name, document.description, document.permissions, document.extra], ensure_ascii=False)
+    check_size("SKILL.md", len((header + document.body).encode(errors="replace")), MAX_DOCUMENT_BYTES)
+
+
+def check_files(sizes: Mapping[str, int]) -> None:
+    """Refuse one skill's files, given as path → size in bytes."""
+    if len(sizes) > MAX_FILES:
+        message = _("The skill has %(count)s files, over the limit of %(limit)s.")
+        raise TooLarge(message % {"count": len(sizes), "limit": MAX_FILES})
+    for path, size in sizes.items():
+        check_size(path, size, MAX_FILE_BYTES)
+    check_unpacked(sizes)
+
+
+def check_unpacked(sizes: Mapping[str, int]) -> None:
+    if (total := sum(sizes.values())) > MAX_UNPACKED_BYTES:
+        what = _("The total of all files (the largest is %(path)s)") % {"path": max(sizes, key=sizes.__getitem__)}
+        check_size(what, total, MAX_UNPACKED_BYTES)

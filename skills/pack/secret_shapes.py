@@ -1,0 +1,89 @@
+"""Secrets that are known by their own shape: providers' keys, signed tokens, private keys, webhooks, URL passwords."""
+
+import re
+from collections.abc import Iterator
+
+from skills.pack.secret_values import Candidate, is_placeholder, is_random, judge_password
+
+
+def _key(prefix: str, rest: str) -> re.Pattern[str]:
+    """The prefix comes first and the word boundary after it, because `re` scans for a leading literal far faster."""
+    starts_word = rf"(?:(?<![A-Za-z0-9]{prefix})|(?<=\\[nrt]{prefix})|(?<=%[0-9A-F]{{2}}{prefix}))"
+    return re.compile(rf"{prefix}{starts_word}{rest}", re.ASCII)
+
+
+# The whole match is the secret, or the group `value` where the rest is worth keeping.
+SHAPES = [
+    ("API_KEY", _key("sk-", r"[\w-]{20,}+")),
+    ("STRIPE_KEY", _key("sk_", r"(?:live|test)_\w{16,}+")),
+    ("STRIPE_KEY", _key("rk_", r"(?:live|test)_\w{16,}+")),
+    ("WEBHOOK_SECRET", _key("whsec_", r"[\w+/=]{24,}+")),
+    ("GITHUB_TOKEN", _key("gh", r"[pousr]_[A-Za-z0-9]{30,}+")),
+    ("GITHUB_TOKEN", _key("github_pat_", r"\w{40,}+")),
+    ("GITLAB_TOKEN", _key("gl", r"(?:pat|rt|dt|ptt)-[\w-]{20,}+(?:\.\w++){0,2}")),
+    ("AWS_ACCESS_KEY_ID", _key("AKIA", r"[A-Z0-9]{16}(?![A-Za-z0-9])")),
+    ("AWS_ACCESS_KEY_ID", _key("ASIA", r"[A-Z0-9]{16}(?![A-Za-z0-9])")),
+    ("ALIYUN_ACCESS_KEY_ID", _key("LTAI", r"[A-Za-z0-9]{12,26}(?![A-Za-z0-9])")),
+    ("TENCENT_SECRET_ID", _key("AKID", r"[A-Za-z0-9]{28,}+")),
+    ("VOLCENGINE_ACCESS_KEY", _key("AKLT", r"[\w-]{30,}+")),
+    ("GOOGLE_API_KEY", _key("AIza", r"[\w-]{35}(?![\w-])")),
+    ("GOOGLE_TOKEN", _key(r"ya29\.", r"[\w.-]{30,}[\w-]")),
+    ("GOOGLE_CLIENT_SECRET", _key("GOCSPX-", r"[\w-]{24,}+")),
+    ("SLACK_TOKEN", _key("xox", r"[abeprs]-[\w-]{20,}+")),
+    ("SLACK_TOKEN", _key("xapp-", r"\d-[\w-]{20,}+")),
+    ("HF_TOKEN", _key("hf_", r"[A-Za-z0-9]{30,}+")),
+    ("NPM_TOKEN", _key("npm_", r"[A-Za-z0-9]{36,}+")),
+    ("PYPI_TOKEN", _key("pypi-", r"AgE[\w-]{50,}+")),
+    ("GROQ_API_KEY", _key("gsk_", r"[A-Za-z0-9]{40,}+")),
+    ("XAI_API_KEY", _key("xai-", r"[A-Za-z0-9]{40,}+")),
+    ("NVIDIA_API_KEY", _key("nvapi-", r"[\w-]{40,}+")),
+    ("NOTION_TOKEN", _key("ntn_", r"[A-Za-z0-9]{36,}+")),
+    ("LINEAR_API_KEY", _key("lin_api_", r"[A-Za-z0-9]{32,}+")),
+    ("ATLASSIAN_TOKEN", _key("ATATT", r"[\w=-]{60,}+")),
+    ("SHOPIFY_TOKEN", _key("shp", r"(?:at|ss|ca|pa)_[a-f0-9]{32}")),
+    ("DIGITALOCEAN_TOKEN", _key("dop_v1_", r"[a-f0-9]{64}")),
+    ("DOCKER_TOKEN", _key("dckr_pat_", r"[\w-]{24,}+")),
+    ("VAULT_TOKEN", _key(r"hvs\.", r"[\w-]{24,}+")),
+    ("SENDGRID_API_KEY", _key(r"SG\.", r"[\w-]{20,24}\.[\w-]{40,}+")),
+    ("CADAU_TOKEN", _key("cadau_", r"[\w-]{32,}+")),
+    ("TELEGRAM_BOT_TOKEN", re.compile(r":(?<=\d{8}:)(?P<value>AA[\w-]{32,34})(?![\w-])", re.ASCII)),
+    ("TOKEN", _key("eyJ", r"(?<![_-]eyJ)[\w-]{8,}+\.[\w-]{8,}+\.[\w-]{16,}+")),
+    ("FEISHU_WEBHOOK_TOKEN", re.compile(r"/open-apis/bot/(?:v2/)?hook/(?P<value>[\w-]{20,}+)", re.ASCII)),
+    ("SLACK_WEBHOOK_TOKEN", re.compile(r"hooks\.slack\.com/\w{1,12}/(?P<value>[\w/]{30,}+)", re.ASCII)),
+    ("DISCORD_WEBHOOK_TOKEN", re.compile(r"/api/webhooks/\d{15,22}/(?P<value>[\w-]{50,}+)", re.ASCII)),
+    ("WECOM_WEBHOOK_KEY", re.compile(r"/cgi-bin/webhook/send\?key=(?P<value>[\w-]{20,}+)", re.ASCII)),
+]
+# Its lines may be parted by real line breaks, or by the \n of a JSON string. A cut-off key has no END line.
+PRIVATE_KEY = re.compile(
+    r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
+    r"(?P<lines>(?:(?:\s|\\++[nr])*+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z-]{4,12}: [\w,. -]{1,80}+))++)"
+    r"(?:(?:[\sA-Za-z0-9+/=]|\\++[nr]){0,80}+-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
+)
+# Passwords that have a place and no label.
+PASSWORD_PLACES = [
+    # scheme://user:password@host, where the password may itself hold an @
+    re.compile(r"://[^\s:/@\"'\\]{0,100}+:(?P<value>[^\s/\"\\`，。]{1,200})@(?=[\w\[$<{])"),
+    re.compile(r" -u[ =]?\\?[\"']?[\w.@+-]{1,100}+:(?P<value>(?!\d+\s)[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r" --user[ =]\\?[\"']?[\w.@+-]{1,100}+:(?P<value>(?!\d+\s)[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r"mysql\w{0,8} [^\n|;]{0,200}?(?<= )-p\\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r"sshpass -p ?\\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r"redis-cli [^\n|;]{0,200}?(?<= )-a \\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r" login [^\n|;]{0,200}?(?<= )-p \\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
+    re.compile(r"IDENTIFIED (?:WITH \w{1,40} )?BY '(?P<value>[^\s\"'\\]{1,200}+)'"),
+    re.compile(r"identified (?:with \w{1,40} )?by '(?P<value>[^\s\"'\\]{1,200}+)'"),
+]
+
+
+def shaped_secrets(text: str) -> Iterator[Candidate]:
+    for name, shape in SHAPES:
+        for match in shape.finditer(text):
+            start, end = match.span(match.lastgroup or 0)
+            if is_random(text[start:end]) and not is_placeholder(text[start:end]):
+                yield Candidate(start, end, name, certain=True)
+    for match in PRIVATE_KEY.finditer(text):
+        if len(match["lines"]) >= 60 and is_random(match["lines"]):
+            yield Candidate(*match.span(), "PRIVATE_KEY", certain=True)
+    for place in PASSWORD_PLACES:
+        for match in place.finditer(text):
+            if (certain := judge_password(match["value"], stated=True)) is not None:
+                yield Candidate(*match.span("value"), "PASSWORD", certain)
