@@ -37,7 +37,8 @@ CREATE_PLAINLY = either(
     rf"\b(?:should|needs? to|ought to|deserves to) (?:be|become) {A_NEW}{SKILL}",
     r"\bskill-?ify\b|^/deposit\b|^new skill\b",
     rf"[成为作]\s*(?:一?[个份条项套])?\s*(?:[^\s,]{{0,8}}的|新|独立|通用)?\s*(?:agent\s*)?{ZH_SKILL}(?![里中的])",
-    rf"(?:新建|创建|沉淀|提炼|保存|新增|另建|另存|生成|总结|整理|封装|[建做写存弄搞整来出进])\s*(?:一?[个份条项套]|一?下)\s*"
+    r"(?:新建|创建|沉淀|提炼|保存|新增|另建|另存|生成|总结|整理|封装|"
+    r"[建做写存弄搞整来出进])\s*(?:一?[个份条项套]|一?下)\s*"
     rf"(?:[^\s,]{{0,12}}的|新)?\s*{ZH_SKILL}(?![里中的])",
     rf"(?:新建|创建|沉淀|新增|保存)\s*新?{ZH_SKILL}(?![里中的])|技能化",
     r"(?:流程|做法|步骤|过程|这套|对话|操作|经验).{0,6}沉淀(?:一下|下来|下|吧)|沉淀一?下(?:刚才|这[个次套]|上面)",
@@ -60,7 +61,8 @@ UPDATE = either(
     r"\b(?:add|fold|merge|append|put|include|save|record|note|write|remove|drop|delete|take|work|roll|replace|reflect|"
     rf"incorporate|cut|strip|swap|apply|mention|capture|bake|push|{CHANGE})\b.{{1,120}}"
     rf"\b(?:to|into|in|from|out of) (?:{THE}|[\w«»]+-[\w«»-]+ )?{SKILL}",
-    rf"\b{SKILL}(?: [\w«»-]+)? (?:needs (?:an? )?(?:updat|fix|chang|to )|should (?:also|now|say|use|mention|be updated))",
+    rf"\b{SKILL}(?: [\w«»-]+)? (?:needs (?:an? )?(?:updat|fix|chang|to )|should (?:also|now|say|use|mention|"
+    r"be updated))",
     rf"\bmake (?:sure )?{THE}{SKILL} (?:also |now )?(?:use|say|mention|check|include|reflect|know|ha)",
     rf"{ZH_CHANGE}[^,]{{0,30}}{ZH_SKILL}",
     rf"[加写并记存放补合添录][到进入][^,]{{0,24}}{ZH_SKILL}",
@@ -68,7 +70,8 @@ UPDATE = either(
 )
 # "The skill is out of date" asks for nothing until "fix it" follows.
 FAULTY = either(
-    rf"\b{SKILL}.{{0,40}}\b(?:out of date|outdated|stale|wrong|obsolete|missing|broken|incomplete|still|lacks|misses)\b",
+    rf"\b{SKILL}.{{0,40}}\b(?:out of date|outdated|stale|wrong|obsolete|missing|broken|incomplete|still|lacks|"
+    r"misses)\b",
     rf"{ZH_SKILL}[^,]{{0,24}}(?:过时|过期|不对|错|旧|漏|少了|缺|失效|有问题|还是|里$|中$)",
     rf"^in {THE}{SKILL}$",
 )
@@ -78,33 +81,43 @@ MEND_IT = either(
 )
 
 FALSE_NEGATION = either(
-    r"\b(?:don't|do not|never) forget(?: to)?|\bwhy (?:don't (?:you|we)|not)|\b(?:how|what) about|\bif you (?:can|could)",
+    r"\b(?:don't|do not|never) forget(?: to)?|\bwhy (?:don't (?:you|we)|not)|\b(?:how|what) about|"
+    r"\bif you (?:can|could)",
     r"别忘了?记?|不要忘了?记?|能不能|可不可以|不如|不妨|要不(?!要)|(?:分|类|识|特|区|级|个)别",
 )
 NEGATED = either(
-    r"\b(?:don't|do not|dont|never|no need|not|without|stop|shouldn't|won't|needn't|instead of|rather than|can't|cannot)"
+    r"\b(?:don't|do not|dont|never|no need|not|without|stop|shouldn't|won't|needn't|instead of|rather than|"
+    r"can't|cannot)"
     rf"\b(?! (?:lose|have to)).{{0,80}}(?:skill|{BOOK})",
-    r"(?:不要|别|不用|不必|无需|不需要|不想|不准|不许|没必要|不能|无法|请勿|不[生存做更改沉新]).{0,40}(?:技能|skill|沉淀|手册)",
+    r"(?:不要|别|不用|不必|无需|不需要|不想|不准|不许|没必要|不能|无法|请勿|不[生存做更改沉新]).{0,40}(?:技能|"
+    r"skill|沉淀|手册)",
     r"(?:技能|skill).{0,12}(?:不要|别|不用|不必|无需|不需要|不改|不动|就算了|就免了)",
 )
 QUESTION = either(
     r"^(?:(?:and|but|hey|ok|okay|also|please|(?:can|could) you) )*(?:how|what|why|when|where|who|which|is|are|was|were|"
-    r"does|did|has|have (?:you|we|i)|should|do (?:you|i|we)|can (?:i|cadau|a|an|anyone|viewers?)|would (?:it|this|that)|"
+    r"does|did|has|have (?:you|we|i)|should|do (?:you|i|we)|can (?:i|cadau|a|an|anyone|viewers?)|"
+    r"would (?:it|this|that)|"
     r"will (?:it|this|that)|explain|tell me|show|describe|teach me|remind me)\b",
     r"\bhow (?:to|do|can|would|does)\b|\bwhether\b|\bwonder",
-    r"(?<!不管)怎[么样](?!做的)|如何|为什么|为啥|什么是|是什么|什么时候|哪些|哪里|在哪|多久|多少|是否|是不是|要不要|该不该|"
-    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|^谁|什么(?:区别|意思|好处|用|权限)|支持.*吗",
+    r"(?<!不管)怎[么样](?!做的)|如何|为什么|为啥|什么是|是什么|什么时候|哪些|哪里|在哪|多久|多少|是否|是不是|"
+    r"要不要|该不该|"
+    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|^谁|"
+    r"什么(?:区别|意思|好处|用|权限)|支持.*吗",
 )
 # Somebody did it, or it happened: nothing is being asked.
 REPORT = either(
-    r"^(?:i|we|he|she|they|someone|my \w+)(?:'ve|'ll| have| had| has)? (?:already|just|once|tried|used to|usually|often|"
+    r"^(?:i|we|he|she|they|someone|my \w+)(?:'ve|'ll| have| had| has)? (?:already|just|once|tried|used to|"
+    r"usually|often|"
     r"will|might|may|said|told|asked|\w+ed|made|wrote|built)\b|^(?:i'll|thanks? (?:you )?for)\b",
-    r"(?:已经|昨天|上周|上次|之前|曾经|刚刚?)[^,的]{0,12}(?:[成建新改存做淀][过了]|技能了)|[成建新改存淀]过|^(?:谢谢|感谢)你?\w",
-    r"技能[^,]{0,6}(?:已经?|被)|技能.{0,4}(?:更新|改)[了完好]|技能(?:的时候|时|失败|报错|很|太|真|的(?:功能|按钮|方法|教程|好处))|我自己",
+    r"(?:已经|昨天|上周|上次|之前|曾经|刚刚?)[^,的]{0,12}(?:[成建新改存做淀][过了]|技能了)|[成建新改存淀]过|"
+    r"^(?:谢谢|感谢)你?\w",
+    r"技能[^,]{0,6}(?:已经?|被)|技能.{0,4}(?:更新|改)[了完好]|技能(?:的时候|时|失败|报错|很|太|真|的(?:功能|"
+    r"按钮|方法|教程|好处))|我自己",
     r"(?:同事|他|她|有人|老板|听|文档[里上]?)说",
 )
 OTHER_ACT = either(
-    rf"^(?:(?:please|just|now|can you|could you) )*(?:use|run|apply|invoke|try|follow|open|list|find|search|export|import|"
+    r"^(?:(?:please|just|now|can you|could you) )*(?:use|run|apply|invoke|try|follow|open|list|find|search|"
+    r"export|import|"
     rf"share|pause|disable|enable|archive|delete|remove|roll back|revert|restore) "
     rf"(?!.*\b(?:from|to|in|out of) the .*skill)(?:{THE}|[\w«»-]+ )?{SKILL}",
     rf"\b(?:using|with|via|according to) {THE}{SKILL}\W*$",
@@ -117,7 +130,8 @@ NOT_NOW = either(
     r"(?<!for tomorrow)|\b(?:once|after|when|if) (?:it|this|that|we|i|everything)(?:'s|'re)? "
     r"(?!don't|ask|need|say|have to|come)",
     r"(?:等|回头|以后|之后|稍后|改天|明天|晚点|待会|到时候?|完了?|通了?)[^,]{0,14}再[^,]{0,12}(?:技能|skill|沉淀)|"
-    r"^等(?!等|一下|下)[^。]{0,20}再|(?:如果|假如|要是|万一)[^。]{0,20}(?:技能|skill)[^。]{0,12}(?:会|吗)|技能.{0,8}再说",
+    r"^等(?!等|一下|下)[^。]{0,20}再|(?:如果|假如|要是|万一)[^。]{0,20}(?:技能|skill)[^。]{0,12}(?:会|吗)|"
+    r"技能.{0,8}再说",
 )
 HOLD_OFF = either(
     r"\b(?:don't|do not) (?:actually )?do (?:it|that|anything)\b|\bnever ?mind\W*$|\bjust kidding\b|\byour opinion\b",
@@ -129,14 +143,19 @@ ABOUT_THE_WORDS = either(
 )
 OTHER_SENSE = either(
     r"\b(?:for|to|on|in|of) (?:my|the|our|an?|this|his|her) (?:[\w&-]+ ){0,2}?(?:character|cv|r[eé]sum[eé]|linkedin|"
-    r"profile|campaign|game|rpg|hero|boss|wizard|mage|rogue|npc|job (?:ad|posting|description))\b(?![ -]\w*(?:ing|skill))",
-    r"\b(?:alexa|echo|google home|soft|life|combat|passive|ultimate|magic|communication|leadership) skill\b|\bcooldown\b",
-    r"简历[里上中的][^,]{0,3}技能|到.{0,3}简历|(?:给|为)[^,]{0,10}(?:角色|英雄|法师|战士|怪物|boss|宠物)(?!权限)|游戏[里中]|小爱|天猫精灵|小度",
+    r"profile|campaign|game|rpg|hero|boss|wizard|mage|rogue|npc|"
+    r"job (?:ad|posting|description))\b(?![ -]\w*(?:ing|skill))",
+    r"\b(?:alexa|echo|google home|soft|life|combat|passive|ultimate|magic|communication|leadership) skill\b|"
+    r"\bcooldown\b",
+    r"简历[里上中的][^,]{0,3}技能|到.{0,3}简历|(?:给|为)[^,]{0,10}(?:角色|英雄|法师|战士|怪物|boss|"
+    r"宠物)(?!权限)|游戏[里中]|小爱|天猫精灵|小度",
     r"(?:英雄|角色|沟通|职业|专业|生活|社交|被动|主动|必杀|战斗|个人|写作|员工|.系)的?技能",
 )
 
 GIVEN_NAME = [
-    either(r"\b(?:called|named|titled|(?:call|name) it|name:) *(«[^»]+»|[^,.;!?\n]{1,60}?(?= and | so | for |[,.;!?\n]|$))"),
+    either(
+        r"\b(?:called|named|titled|(?:call|name) it|name:) *(«[^»]+»|[^,.;!?\n]{1,60}?(?= and | so | for |[,.;!?\n]|$))"
+    ),
     either(r"(?:名字|名称|命名|取名|起名|技能名|就?叫)[就为叫做作是: ]+(«[^»]+»|[^,。;!?\n]{1,40})"),
     either(r"叫(«[^»]+»|[^,。;!?\n]{1,40})"),
     either(r"(«[^»]+») *的?(?:技能|skill)"),

@@ -1,4 +1,4 @@
-"""Edits and regenerations make a conversation a tree. Only the branch that ends at its last turn was kept by the user."""
+"""Edits and regenerations make a conversation a tree. The live branch is the one that ends at its last turn."""
 
 from collections.abc import Callable, Mapping
 from typing import Any

@@ -40,4 +40,6 @@ def _is_hidden(message: Any) -> bool:
 def _text(content: Any) -> str:
     if "parts" not in content:
         return content.get("text") or content.get("result") or ""
-    return "\n".join(part if isinstance(part, str) else part.get("text", "[image]") for part in content["parts"] if part)
+    return "\n".join(
+        part if isinstance(part, str) else part.get("text", "[image]") for part in content["parts"] if part
+    )

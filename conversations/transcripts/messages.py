@@ -7,11 +7,12 @@ from typing import Any
 
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
+from skills.pack.secrets import mask_all
+from skills.pack.text import UNSTORABLE
 from skills.pack.thinking import strip_thinking
 
-from conversations.transcripts.masking import mask_messages
-
 Message = dict[str, Any]
+Progress = Callable[[int, int], None]
 
 ROLES = {
     "system": "system",
@@ -25,12 +26,10 @@ TEXT_BLOCKS = {"text", "input_text", "output_text"}
 ATTACHMENTS = {"image": "[image]", "audio": "[audio]", "file": "[file]", "document": "[file]"}
 # Tools that do nothing but hold the model's reasoning, with or without an MCP server's prefix.
 THINKING_TOOL = re.compile(r"(?:^|__|\.)(?:think|thinking|thought|scratchpad|sequential[_-]?thinking)$", re.IGNORECASE)
-# No database stores a NUL or half of a surrogate pair.
-UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
-def normalise(raw: Any, progress: Callable[[int, int], None] | None = None) -> list[Message]:
-    """Read a list of OpenAI or Anthropic messages. `progress` hears how many of them have been masked."""
+def normalise(raw: Any, progress: Progress | None = None) -> list[Message]:
+    """Read a list of OpenAI or Anthropic messages. `progress` hears how many texts of how many are masked."""
     if not isinstance(raw, list):
         raise Invalid(_("The messages must be a list."), field="messages")
     messages: list[Message] = []
@@ -40,7 +39,7 @@ def normalise(raw: Any, progress: Callable[[int, int], None] | None = None) -> l
         except (AttributeError, KeyError, TypeError, ValueError, RecursionError) as error:
             problem = _("Message %(number)s is not a chat message: it needs a known role, and text or tool calls.")
             raise Invalid(problem % {"number": number}, field="messages") from error
-    return mask_messages(_without_thinking_tools(_paired(messages)), progress)
+    return _masked(_without_thinking_tools(_paired(messages)), progress)
 
 
 def tool_call(name: str, arguments: Any, call_id: Any = "") -> Message:
@@ -148,3 +147,18 @@ def _without_thinking_tools(messages: list[Message]) -> list[Message]:
         if message["tool_call_id"] not in dropped if message["role"] == "tool" else message["content"] or real:
             kept.append(message)
     return kept
+
+
+def _masked(messages: list[Message], progress: Progress | None) -> list[Message]:
+    places = [(message, "content") for message in messages if message["content"]]
+    places += [(call["function"], "arguments") for message in messages for call in message.get("tool_calls", [])]
+
+    def texts() -> Iterator[str]:
+        for done, (holder, key) in enumerate(places):
+            if progress:
+                progress(done, len(places))
+            yield holder[key]
+
+    for (holder, key), masked in zip(places, mask_all(texts()), strict=True):
+        holder[key] = masked.text
+    return messages

@@ -6,7 +6,7 @@ import os
 import re
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
@@ -14,7 +14,7 @@ from typing import Any
 from cadau.errors import Invalid, TooLarge
 from cadau.i18n import gettext as _
 from conversations.transcripts import chatgpt, claude_code, codex, open_webui, pasted, sharegpt
-from conversations.transcripts.messages import Message, normalise
+from conversations.transcripts.messages import Message, Progress, normalise
 from skills.pack.text import decode
 
 MAX_BYTES = int(os.environ.get("CADAU_MAX_TRANSCRIPT_BYTES", 256 * 2**20))
@@ -38,7 +38,7 @@ class Transcript:
         said = normalise([source]) if source else []
         return " ".join(said[-1]["content"].split())[:TITLE_LENGTH] if said else ""
 
-    def messages(self, progress: Callable[[int, int], None] | None = None) -> list[Message]:
+    def messages(self, progress: Progress | None = None) -> list[Message]:
         return normalise(self.raw, progress)
 
 
