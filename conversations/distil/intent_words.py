@@ -164,8 +164,8 @@ GIVEN_NAME = [
 TARGET_NAME = [
     either(r"(«[^»]+») *(?:这个|那个)? *(?:技能|skill)"),
     either(r"(?:技能|skill)[ :]*(?:called |named )?(«[^»]+»)"),
-    either(rf"\b{CHANGE} (?:the )?skill:? (?:called |named )?(?!to |with |so |for |from |and |acc|now|please)(.{{1,60}}?)"
-           r"(?= with | to | so | from |[.!?]?$)"),
+    either(rf"\b{CHANGE} (?:the )?skill:? (?:called |named )?(?!to |with |so |for |from |and |acc|now|please)"
+           r"(.{1,60}?)(?= with | to | so | from |[.!?]?$)"),
     either(rf"{ZH_CHANGE}一?下?技能[ :]*(?![里中的吧]|一下)([^,。]{{1,40}})"),
     either(rf".*\b(?:the|my|our|to|into|in|from|{CHANGE}) ((?:[^\s,]+ ){{1,5}}?)skill\b"),
     either(rf"(?:.*[到进把给在将]|.*[加写并记存]入|.*?{ZH_CHANGE}|^)([^,]{{0,30}}?)(?:技能|skill\b)"),

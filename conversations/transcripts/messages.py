@@ -7,8 +7,8 @@ from typing import Any
 
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
+from skills.pack.document import UNSTORABLE
 from skills.pack.secrets import mask_all
-from skills.pack.text import UNSTORABLE
 from skills.pack.thinking import strip_thinking
 
 Message = dict[str, Any]
