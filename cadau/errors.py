@@ -49,3 +49,13 @@ class ModelFailed(Refused):
 
 class Unavailable(Refused):
     status = 503
+
+
+class Held(Refused):
+    """The change was not published, and nothing is lost: it waits in Review."""
+
+    status = 202
+
+    def __init__(self, message: str, *, proposal_id: int, url: str) -> None:
+        super().__init__(message)
+        self.proposal_id, self.url = proposal_id, url

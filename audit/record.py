@@ -1,0 +1,36 @@
+from contextvars import ContextVar
+from typing import Any, Protocol
+
+from django.db import models
+
+from audit.events import Action
+from audit.models import Event
+
+current_request_id: ContextVar[str] = ContextVar("request_id", default="")
+
+
+class Doer(Protocol):
+    @property
+    def name(self) -> str: ...
+    @property
+    def door(self) -> str: ...
+    @property
+    def user_id(self) -> int | None: ...
+    @property
+    def workspace_id(self) -> int | None: ...
+
+
+def record(actor: Doer, action: Action, target: models.Model, **detail: Any) -> Event:
+    """Call it inside the change's own transaction. `detail` takes ids, versions and names, never a secret or a message."""
+    return Event.objects.create(
+        workspace_id=actor.workspace_id,
+        actor_id=actor.user_id,
+        actor=actor.name,
+        door=actor.door,
+        action=action,
+        target_type=target._meta.model_name or "",
+        target_id=target.pk,
+        target=str(target),
+        detail=detail,
+        request_id=current_request_id.get(),
+    )

@@ -1,0 +1,58 @@
+"""What every API view shares: the actor, input validation and paging."""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any, cast
+
+from django.utils.translation import gettext as _
+from drf_spectacular.utils import OpenApiParameter
+from rest_framework import parsers, serializers, views
+from rest_framework.response import Response
+from rest_framework.utils.urls import replace_query_param
+
+from cadau.errors import Invalid
+from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE, MAX_PAGE_SIZE, paginate
+from cadau.workspaces.access import Actor
+from cadau.workspaces.links import absolute_url
+
+PAGING = [
+    OpenApiParameter("page", {"type": "integer", "minimum": 1, "maximum": MAX_PAGE, "default": 1}),
+    OpenApiParameter(
+        "page_size", {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_SIZE, "default": DEFAULT_PAGE_SIZE}
+    ),
+]
+
+
+class JSONParser(parsers.JSONParser):
+    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
+        try:
+            return super().parse(stream, media_type, parser_context)
+        except RecursionError:
+            raise Invalid(_("The JSON is nested too deeply.")) from None
+
+
+class View(views.APIView):
+    @property
+    def actor(self) -> Actor:
+        return cast(Actor, self.request.auth)
+
+    def validated(self, shape: type[serializers.Serializer], data: Any = None) -> dict[str, Any]:
+        """The request's body, or `data`, checked against `shape`."""
+        serializer = shape(data=self.request.data if data is None else data)
+        serializer.is_valid(raise_exception=True)
+        return serializer.validated_data
+
+    def paged(self, rows: Any, show: Callable[[Any], Any]) -> Response:
+        page = paginate(rows, self.request.query_params)
+        following = None
+        if page.has_next:
+            here = absolute_url(self.request.get_full_path(), self.request)
+            following = replace_query_param(here, "page", page.number + 1)
+        return Response({"results": [show(row) for row in page.rows], "next": following})
+
+
+@cache
+def page_of(item: type[serializers.Serializer]) -> type[serializers.Serializer]:
+    """The schema of what `View.paged` answers."""
+    fields = {"results": item(many=True), "next": serializers.CharField(allow_null=True)}
+    return type(f"{item.__name__.removesuffix('Serializer')}Page", (serializers.Serializer,), fields)

@@ -1,0 +1,49 @@
+"""Errors as RFC 9457 problems."""
+
+from collections.abc import Iterator
+from http import HTTPStatus
+from typing import Any
+
+from django.http import HttpResponse, JsonResponse
+from rest_framework.exceptions import APIException, ValidationError
+
+from cadau.errors import Held, Refused, Throttled
+
+
+def problem(status: int, detail: str, **more: Any) -> HttpResponse:
+    body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
+    return JsonResponse(body, status=status, content_type="application/problem+json")
+
+
+def refusal_problem(refusal: Refused) -> HttpResponse:
+    if isinstance(refusal, Held):
+        return JsonResponse({"proposal_id": refusal.proposal_id, "detail": str(refusal)}, status=refusal.status)
+    response = problem(refusal.status, str(refusal), **({"field": refusal.field} if refusal.field else {}))
+    if isinstance(refusal, Throttled):
+        response["Retry-After"] = str(refusal.retry_after)
+    return response
+
+
+def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
+    if isinstance(error, Refused):
+        return refusal_problem(error)
+    if isinstance(error, ValidationError):
+        return problem(error.status_code, " ".join(_sentences(error.detail, "")))
+    if isinstance(error, APIException):
+        response = problem(error.status_code, str(error.detail))
+        if error.status_code == HTTPStatus.UNAUTHORIZED:
+            response["WWW-Authenticate"] = "Bearer"
+        return response
+    return None
+
+
+def _sentences(detail: Any, field: str) -> Iterator[str]:
+    """DRF's nested errors as sentences that each name their field."""
+    if isinstance(detail, dict):
+        for key, inner in detail.items():
+            yield from _sentences(inner, field if key == "non_field_errors" else f"{field}.{key}".lstrip("."))
+    elif isinstance(detail, list):
+        for inner in detail:
+            yield from _sentences(inner, field)
+    else:
+        yield f"{field}: {detail}" if field else str(detail)

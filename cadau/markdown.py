@@ -1,0 +1,43 @@
+"""Markdown from people and models as safe HTML."""
+
+from functools import cache
+from typing import TYPE_CHECKING, Any
+
+import nh3
+from django.utils.html import escape
+from django.utils.safestring import SafeString, mark_safe
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
+
+_ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "*": {"data-line"}}
+
+
+def render(text: str) -> SafeString:
+    """HTML in the text stays text, and an image becomes a link, so that reading loads nothing from elsewhere.
+
+    Each block carries its first source line in `data-line`.
+    """
+    parser = _parser()
+    tokens = parser.parse(text)
+    for token in tokens:
+        if token.map and token.type != "inline":
+            token.attrSet("data-line", token.map[0] + 1)
+    html = parser.renderer.render(tokens, parser.options, {})
+    # A wide block scrolls, and that must work by keyboard too.
+    focusable = {"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}}
+    return mark_safe(nh3.clean(html, attributes=_ATTRIBUTES, set_tag_attribute_values=focusable))
+
+
+@cache
+def _parser() -> "MarkdownIt":
+    from markdown_it import MarkdownIt
+
+    parser = MarkdownIt("js-default", {"breaks": True})
+    parser.add_render_rule("image", _image_as_link)
+    return parser
+
+
+def _image_as_link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:
+    source = tokens[index].attrGet("src")
+    return f'<a href="{escape(source)}">{escape(tokens[index].content or source)}</a>'

@@ -1,0 +1,47 @@
+import re
+import uuid
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.utils.translation import gettext as _
+
+from audit.record import current_request_id
+from cadau.error_pages import refusal_response
+from cadau.errors import Invalid, Refused
+
+Handler = Callable[[HttpRequest], HttpResponse]
+
+_SAFE_ID = re.compile(r"[\w-]{8,64}", re.ASCII)
+
+
+def request_id(get_response: Handler) -> Handler:
+    """Give each request an id, or keep its proxy's, for the response, the logs and the audit trail."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        given = request.META.get("HTTP_X_REQUEST_ID", "")
+        chosen = given if _SAFE_ID.fullmatch(given) else uuid.uuid4().hex
+        previous = current_request_id.set(chosen)
+        try:
+            response = get_response(request)
+        finally:
+            current_request_id.reset(previous)
+        response["X-Request-Id"] = chosen
+        return response
+
+    return middleware
+
+
+class Refusals:
+    """Answer a refusal that no view caught."""
+
+    def __init__(self, get_response: Handler) -> None:
+        self.get_response = get_response
+
+    def __call__(self, request: HttpRequest) -> HttpResponse:
+        # PostgreSQL cannot even compare such text, so it must not reach a query.
+        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+            return refusal_response(request, Invalid(_("The address contains a NUL character.")))
+        return self.get_response(request)
+
+    def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
+        return refusal_response(request, exception) if isinstance(exception, Refused) else None
