@@ -21,7 +21,7 @@ class Doer(Protocol):
 
 
 def record(actor: Doer, action: Action, target: models.Model, **detail: Any) -> Event:
-    """Call it inside the change's own transaction. `detail` takes ids, versions and names, never a secret or a message."""
+    """Call it in the change's own transaction. `detail` takes ids, versions and names, never secrets or messages."""
     return Event.objects.create(
         workspace_id=actor.workspace_id,
         actor_id=actor.user_id,

@@ -4,13 +4,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
-from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
-from rest_framework import parsers, serializers, views
+from rest_framework import serializers, views
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
-from cadau.errors import Invalid
 from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE, MAX_PAGE_SIZE, paginate
 from cadau.workspaces.access import Actor
 from cadau.workspaces.links import absolute_url
@@ -21,14 +19,6 @@ PAGING = [
         "page_size", {"type": "integer", "minimum": 1, "maximum": MAX_PAGE_SIZE, "default": DEFAULT_PAGE_SIZE}
     ),
 ]
-
-
-class JSONParser(parsers.JSONParser):
-    def parse(self, stream: Any, media_type: str | None = None, parser_context: Any = None) -> Any:
-        try:
-            return super().parse(stream, media_type, parser_context)
-        except RecursionError:
-            raise Invalid(_("The JSON is nested too deeply.")) from None
 
 
 class View(views.APIView):

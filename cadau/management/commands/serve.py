@@ -5,11 +5,9 @@ from django.core.management.base import BaseCommand, CommandParser
 from django.db import connections
 
 from cadau.installation import prepare
+from cadau.server import serve
 from cadau.workspaces.actions.setup import setup_path
 from cadau.workspaces.actions.workspaces import stock_all
-
-# A streamed reply holds a thread for as long as it lasts.
-THREADS = 96
 
 
 class Command(BaseCommand):
@@ -21,10 +19,6 @@ class Command(BaseCommand):
         parser.add_argument("--port", type=int, default=8000)
 
     def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
-        from granian import Granian
-        from granian.constants import Interfaces
-        from granian.log import LogLevels
-
         prepare()
         stock_all()
         address = settings.CADAU_PUBLIC_URL or f"http://127.0.0.1:{port}"
@@ -33,23 +27,4 @@ class Command(BaseCommand):
             self.stdout.write(f"Create the first account with this one-time link:\n\n    {address}{path}\n")
         self.stdout.flush()
         connections.close_all()
-        server = Granian(
-            "cadau",
-            address=host,
-            port=port,
-            interface=Interfaces.WSGI,
-            websockets=False,
-            blocking_threads=THREADS,
-            workers_kill_timeout=10,
-            log_level=LogLevels.error,
-        )
-        server.serve(target_loader=_load, wrap_loader=False)
-
-
-def _load() -> Any:
-    from cadau.jobs.worker import start_in_process
-    from cadau.wsgi import application
-
-    if not settings.REDIS_URL:
-        start_in_process()
-    return application
+        serve(host, port)

@@ -1,0 +1,136 @@
+import django.db.models.deletion
+from django.conf import settings
+from django.db import migrations, models
+
+import cadau.keys
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Installation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("key_fingerprint", models.CharField(default=cadau.keys.fingerprint, editable=False, max_length=64)),
+                ("model", models.CharField(blank=True, max_length=200)),
+                ("model_url", models.CharField(blank=True, max_length=500)),
+                ("sealed_model_key", models.TextField(blank=True, editable=False)),
+                ("model_extra_body", models.JSONField(blank=True, default=dict)),
+                ("embedding_model", models.CharField(blank=True, max_length=200)),
+                ("embedding_url", models.CharField(blank=True, max_length=500)),
+                ("sealed_embedding_key", models.TextField(blank=True, editable=False)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Workspace",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("slug", models.SlugField(max_length=64, unique=True, verbose_name="address")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "recall_mode",
+                    models.CharField(
+                        choices=[
+                            ("ranked", "Ranked: also finds paraphrases"),
+                            ("phrase", "Phrase: needs three shared Chinese characters, or a shared word"),
+                        ],
+                        default="ranked",
+                        max_length=16,
+                        verbose_name="recall mode",
+                    ),
+                ),
+                ("review_every_change", models.BooleanField(default=False, verbose_name="review every change")),
+                (
+                    "daily_token_cap",
+                    models.PositiveBigIntegerField(blank=True, null=True, verbose_name="daily model tokens"),
+                ),
+                ("revision", models.BigIntegerField(default=0, editable=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Membership",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("viewer", "Viewer"), ("editor", "Editor"), ("admin", "Admin")],
+                        max_length=16,
+                        verbose_name="role",
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="memberships",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Token",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=100, verbose_name="name")),
+                (
+                    "scope",
+                    models.CharField(
+                        choices=[("read", "Read-only"), ("write", "Read and write"), ("feed", "Feed")],
+                        max_length=8,
+                        verbose_name="scope",
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("last_four", models.CharField(editable=False, max_length=4)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("expires_at", models.DateTimeField(blank=True, null=True)),
+                ("revoked_at", models.DateTimeField(blank=True, null=True)),
+                ("last_used_at", models.DateTimeField(blank=True, null=True)),
+                (
+                    "membership",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="tokens", to="workspaces.membership"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Spending",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("day", models.DateField()),
+                ("tokens", models.BigIntegerField(default=0)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspaces.workspace"
+                    ),
+                ),
+            ],
+            options={
+                "constraints": [models.UniqueConstraint(fields=("workspace", "day"), name="one_spending_a_day")],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name="membership",
+            constraint=models.UniqueConstraint(fields=("workspace", "user"), name="one_membership_each"),
+        ),
+    ]

@@ -1,0 +1,3 @@
+from cadau.discovery import import_submodules
+
+import_submodules(__name__)

@@ -1,0 +1,54 @@
+"""Holding a change for Review."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+from django.urls import reverse
+from django.utils.translation import gettext as _
+
+from audit.events import Action
+from audit.record import record
+from cadau.errors import Held
+from cadau.workspaces.access import Actor
+from cadau.workspaces.models.workspace import Role
+from skills.actions.drafts import Draft
+from skills.models.proposal import Proposal
+from skills.models.skill import Skill
+
+
+@transaction.atomic
+def propose(
+    *,
+    actor: Actor,
+    draft: Draft,
+    skill: Skill | None,
+    source: str,
+    cause: str,
+    similar: Skill | None = None,
+    notes: Sequence[str] = (),
+    tests: Sequence[tuple[str, bool]] = (),
+) -> Proposal:
+    """Hold a draft of a new skill, or of the version after `skill`'s."""
+    actor.require_write(Role.EDITOR)
+    proposal = Proposal(
+        workspace=actor.workspace,
+        skill=skill,
+        base_version=skill.version if skill else None,
+        evidence=skill.evidence if skill else {},
+        similar=similar,
+        source=source,
+        cause=cause,
+        reason=draft.origin.safe_reason,
+        notes=list(notes),
+        tests=list(tests),
+        author=actor.user,
+    )
+    draft.store_in(proposal)
+    proposal.save()
+    record(actor, Action.REVIEW_OPENED, proposal, cause=cause)
+    return proposal
+
+
+def held(proposal: Proposal) -> Held:
+    url = reverse("proposal", args=[proposal.workspace.slug, proposal.pk])
+    return Held(_("The change is saved, and waits for a review."), proposal_id=proposal.pk, url=url)

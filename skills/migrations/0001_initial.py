@@ -1,0 +1,326 @@
+import django.db.models.deletion
+import simple_history.models
+from django.conf import settings
+from django.db import migrations, models
+
+
+class Migration(migrations.Migration):
+    initial = True
+
+    dependencies = [
+        ("workspaces", "0001_initial"),
+        migrations.swappable_dependency(settings.AUTH_USER_MODEL),
+    ]
+
+    operations = [
+        migrations.CreateModel(
+            name="Blob",
+            fields=[
+                ("sha256", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Skill",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=255, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="trigger notes")),
+                (
+                    "written_by",
+                    models.CharField(
+                        choices=[("person", "A person"), ("model", "The model"), ("rules", "Cadau's rules")],
+                        default="person",
+                        max_length=8,
+                    ),
+                ),
+                ("conversation_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "restores",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="The version that a rollback went back to.", null=True
+                    ),
+                ),
+                ("permissions", models.JSONField(blank=True, default=dict, verbose_name="permissions")),
+                ("extra", models.JSONField(blank=True, default=dict, verbose_name="other header keys")),
+                ("files", models.JSONField(blank=True, default=dict, verbose_name="files")),
+                (
+                    "evidence",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What supports the lines that a deposit wrote."
+                    ),
+                ),
+                ("body_markdown", models.TextField(blank=True, verbose_name="handbook")),
+                ("slug", models.SlugField(db_index=False, max_length=64)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("conversation", "Deposited"),
+                            ("manual", "Written"),
+                            ("builtin", "Built in"),
+                            ("folder", "Folder"),
+                        ],
+                        max_length=16,
+                        verbose_name="source",
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1, verbose_name="version")),
+                ("updated_at", models.DateTimeField(auto_now=True, verbose_name="updated")),
+                ("function_type", models.CharField(blank=True, max_length=64, verbose_name="function type")),
+                ("paused", models.BooleanField(default=False, verbose_name="paused")),
+                ("archived_at", models.DateTimeField(blank=True, null=True, verbose_name="archived")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("last_recalled_at", models.DateTimeField(blank=True, null=True, verbose_name="last recalled")),
+                (
+                    "revision",
+                    models.BigIntegerField(default=0, help_text="The workspace's revision at the last write."),
+                ),
+                ("findings", models.JSONField(blank=True, default=list)),
+                (
+                    "owner",
+                    models.ForeignKey(
+                        blank=True,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT, related_name="skills", to="workspaces.workspace"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Proposal",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("name", models.CharField(max_length=255, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="trigger notes")),
+                (
+                    "written_by",
+                    models.CharField(
+                        choices=[("person", "A person"), ("model", "The model"), ("rules", "Cadau's rules")],
+                        default="person",
+                        max_length=8,
+                    ),
+                ),
+                ("conversation_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "restores",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="The version that a rollback went back to.", null=True
+                    ),
+                ),
+                ("permissions", models.JSONField(blank=True, default=dict, verbose_name="permissions")),
+                ("extra", models.JSONField(blank=True, default=dict, verbose_name="other header keys")),
+                ("files", models.JSONField(blank=True, default=dict, verbose_name="files")),
+                (
+                    "evidence",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What supports the lines that a deposit wrote."
+                    ),
+                ),
+                ("body_markdown", models.TextField(blank=True, verbose_name="handbook")),
+                ("base_version", models.PositiveIntegerField(null=True)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("conversation", "Deposited"),
+                            ("manual", "Written"),
+                            ("builtin", "Built in"),
+                            ("folder", "Folder"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                (
+                    "cause",
+                    models.CharField(
+                        choices=[
+                            ("required", "This workspace reviews every change"),
+                            ("hand_edits", "It would remove or rewrite lines that a person wrote"),
+                            ("conflict", "It conflicts with an edit made in the meantime"),
+                            ("near_duplicate", "It nearly duplicates another skill"),
+                            ("agent", "An agent proposed it"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("reason", models.TextField(blank=True)),
+                ("notes", models.JSONField(default=list)),
+                (
+                    "tests",
+                    models.JSONField(
+                        default=list, help_text="Proposed trigger tests, as [message, should recall] pairs."
+                    ),
+                ),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[("open", "Waiting"), ("approved", "Approved"), ("rejected", "Rejected")],
+                        default="open",
+                        max_length=8,
+                    ),
+                ),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="workspaces.workspace"
+                    ),
+                ),
+                (
+                    "similar",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="skills.skill"
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="proposals",
+                        to="skills.skill",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
+            name="SkillVersion",
+            fields=[
+                ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
+                ("name", models.CharField(max_length=255, verbose_name="name")),
+                ("description", models.TextField(blank=True, verbose_name="trigger notes")),
+                (
+                    "written_by",
+                    models.CharField(
+                        choices=[("person", "A person"), ("model", "The model"), ("rules", "Cadau's rules")],
+                        default="person",
+                        max_length=8,
+                    ),
+                ),
+                ("conversation_id", models.BigIntegerField(blank=True, null=True)),
+                (
+                    "restores",
+                    models.PositiveIntegerField(
+                        blank=True, help_text="The version that a rollback went back to.", null=True
+                    ),
+                ),
+                ("permissions", models.JSONField(blank=True, default=dict, verbose_name="permissions")),
+                ("extra", models.JSONField(blank=True, default=dict, verbose_name="other header keys")),
+                ("files", models.JSONField(blank=True, default=dict, verbose_name="files")),
+                (
+                    "evidence",
+                    models.JSONField(
+                        blank=True, default=dict, help_text="What supports the lines that a deposit wrote."
+                    ),
+                ),
+                ("body_markdown", models.TextField(blank=True, verbose_name="handbook")),
+                ("withdrawn_at", models.DateTimeField(blank=True, null=True)),
+                ("slug", models.SlugField(db_index=False, max_length=64)),
+                (
+                    "source",
+                    models.CharField(
+                        choices=[
+                            ("conversation", "Deposited"),
+                            ("manual", "Written"),
+                            ("builtin", "Built in"),
+                            ("folder", "Folder"),
+                        ],
+                        max_length=16,
+                        verbose_name="source",
+                    ),
+                ),
+                ("version", models.PositiveIntegerField(default=1, verbose_name="version")),
+                ("history_change_reason", models.TextField(blank=True)),
+                ("history_id", models.AutoField(primary_key=True, serialize=False)),
+                ("history_date", models.DateTimeField(db_index=True)),
+                (
+                    "history_type",
+                    models.CharField(choices=[("+", "Created"), ("~", "Changed"), ("-", "Deleted")], max_length=1),
+                ),
+                (
+                    "history_user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        blank=True,
+                        db_constraint=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.DO_NOTHING,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+            options={
+                "verbose_name": "historical skill",
+                "verbose_name_plural": "historical skills",
+                "ordering": ["-version"],
+                "get_latest_by": ("history_date", "history_id"),
+            },
+            bases=(simple_history.models.HistoricalChanges, models.Model),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_c790d4_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
+                condition=models.Q(("archived_at__isnull", True)),
+                fields=["workspace", "updated_at", "id"],
+                name="skill_by_update",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
+                condition=models.Q(("archived_at__isnull", True)),
+                fields=["workspace", "function_type"],
+                name="skill_by_type",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="skill",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("archived_at__isnull", True)), fields=("workspace", "name"), name="one_skill_a_name"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="skill",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("archived_at__isnull", True)), fields=("workspace", "slug"), name="one_skill_a_slug"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="skillversion",
+            constraint=models.UniqueConstraint(fields=("id", "version"), name="one_row_a_version"),
+        ),
+    ]

@@ -1,0 +1,139 @@
+"""A real `cadau serve` in its own process, and Chromium to use it with."""
+
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx2
+import pytest
+
+MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
+PASSWORD = "correct horse battery"
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for(condition, seconds=60):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"waited {seconds} s"
+        time.sleep(0.1)
+    return result
+
+
+class LiveCadau:
+    """An installation in `folder`, on SQLite unless `environment` says otherwise."""
+
+    def __init__(self, folder, **environment):
+        self.folder, self.port = Path(folder), free_port()
+        self.folder.mkdir(parents=True, exist_ok=True)
+        self.url = f"http://127.0.0.1:{self.port}"
+        own = ("CADAU_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
+        inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
+        self.environment = inherited | {"CADAU_DATA_DIR": str(self.folder / "data")} | environment
+        self.log_file = self.folder / f"server-{self.port}.log"
+        self.process = None
+
+    def start(self):
+        command = [*MANAGE, "serve", "--port", str(self.port)]
+        with self.log_file.open("ab") as log:
+            self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, process_group=0)
+        wait_for(self._ready, 120)
+        return self
+
+    def _ready(self):
+        assert self.process.poll() is None, self.log
+        with suppress(httpx2.TransportError):
+            return httpx2.get(f"{self.url}/healthz").status_code == 200
+
+    def kill(self):
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+        self.process.wait()
+
+    @property
+    def log(self):
+        return self.log_file.read_text()
+
+    def run(self, *arguments):
+        """Run a `cadau` command, and return what it printed."""
+        done = subprocess.run([*MANAGE, *arguments], env=self.environment, capture_output=True, text=True)
+        assert done.returncode == 0, done.stderr
+        return done.stdout
+
+    def bootstrap(self, user="admin", workspace="team"):
+        """Make a workspace admin, and return their API client. Its `token` is the secret."""
+        token = self.run("bootstrap", "--user", user, "--workspace", workspace).splitlines()[-1]
+        api = httpx2.Client(base_url=f"{self.url}/api/v1/", headers={"Authorization": f"Bearer {token}"}, timeout=60)
+        api.token = token
+        return api
+
+    def sign_in(self, page, user="admin", operator=False):
+        change = f"u = User.objects.get(username={user!r}); u.set_password({PASSWORD!r})"
+        self.run("shell", "-c", f"{change}; u.is_staff = u.is_superuser = {operator}; u.save()")
+        page.goto(f"{self.url}/accounts/login/")
+        page.fill("[name=login]", user)
+        page.fill("[name=password]", PASSWORD)
+        page.press("[name=password]", "Enter")
+        page.wait_for_url("**/w/**")
+
+
+@pytest.fixture
+def start_cadau(tmp_path):
+    """Call it, with any environment variables, for a running server."""
+    servers = []
+
+    def start(**environment):
+        servers.append(LiveCadau(tmp_path, **environment))
+        return servers[-1].start()
+
+    yield start
+    for server in servers:
+        server.kill()
+
+
+@pytest.fixture(scope="module")
+def chromium():
+    # Module scope: Playwright's event loop must be gone before another module uses the ORM.
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=20_000)
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=quiet)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Call it, with Playwright's context options, for a fresh visitor. A console error fails the test."""
+    contexts, errors = [], []
+
+    def open_page(**options):
+        contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}} | options))
+        page = contexts[-1].new_page()
+        page.errors = errors
+        page.on("console", lambda message: message.type == "error" and errors.append(message.text))
+        page.on("pageerror", lambda error: errors.append(str(error)))
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert not errors
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
