@@ -4,14 +4,21 @@ import re
 from collections.abc import Iterator
 
 # A line of three or more backticks or tildes, also inside a list item or a quote, and what follows them.
-FENCE = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?P<mark>`{3,}+|~{3,}+)(?P<info>.*)$", re.MULTILINE)
+FENCE = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d{1,3}[.)])[ \t]++)?(?P<mark>`{3,}+|~{3,}+)(?P<info>.*)")
+FENCE_MARK = re.compile(r"```.*|~~~.*")
 INLINE_CODE = re.compile(r"``[^\n]{1,500}?``|`[^`\n]{1,500}+`")
+
+
+def fence_lines(text: str, start: int = 0) -> Iterator[re.Match[str]]:
+    for mark in FENCE_MARK.finditer(text, start):  # Far faster than trying FENCE on every line.
+        if fence := FENCE.match(text, max(start, text.rfind("\n", 0, mark.start()) + 1)):
+            yield fence
 
 
 def fenced_spans(text: str, start: int = 0) -> Iterator[tuple[int, int]]:
     """Each fenced block with its fences. One that is never closed runs to the end."""
     opening = None
-    for fence in FENCE.finditer(text, start):
+    for fence in fence_lines(text, start):
         if opening is None:
             opening = None if "`" in fence["info"] else fence
         elif fence["mark"].startswith(opening["mark"]) and not fence["info"].strip():

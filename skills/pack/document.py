@@ -1,6 +1,5 @@
 """SKILL.md: a header between `---` lines, then the body."""
 
-import json
 import re
 from dataclasses import dataclass, field
 from typing import Any
@@ -8,22 +7,25 @@ from typing import Any
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
 from skills.pack import limits, portable
-from skills.pack.code import FENCE, blank_fences
+from skills.pack.code import blank_fences, fence_lines
 from skills.pack.header import read_header
 from skills.pack.secrets import mask
-from skills.pack.text import excerpt, unix_lines
+from skills.pack.text import UNSTORABLE, excerpt, unix_lines
 from skills.pack.thinking import strip_thinking
 
 PERMISSION_KINDS = ("tools", "secrets")
 DASHES = re.compile(r"^[^\S\n]{0,3}-{3,}+[^\S\n]*+$", re.MULTILINE)
 CLOSING_DASHES = re.compile(r"^(?:-{3,}+|\.\.\.)[^\S\n]*+$", re.MULTILINE)
-# Where a header ends that has no closing line of its own: at dashes that touch other text, a fence or a title.
-LOOSE_END = re.compile(r"^[ \t]+---[ \t]*$|^---+[ \t]*|(?<=[^\s-])[ \t]?---$|^(?=```)|(?<=\n\n)(?=#+ )", re.MULTILINE)
-OWN_KEY = re.compile(r"""^[^\S\n]{0,8}["']?(?:name|description)["']?[ \t]*[:：]""", re.MULTILINE | re.IGNORECASE)
-STARTS_WITH_KEY = re.compile(r"\s*+[\w-]++[ \t]*[:：]")
+# Where a header ends that has no closing line: at dashes that touch other text, or at a title after a blank line.
+LOOSE_END = re.compile(r"^[ \t]++---[ \t]*$|^---++[ \t]*|(?<=[^\s-])[ \t]?---$|(?<=\n\n)(?=#{1,3} )", re.MULTILINE)
+# Keys that went through a translator or a rich-text editor: **名称：** or **description:**.
+DRESSED_KEY = re.compile(
+    r"^(?:\*\*)?(名称|描述|(?<=\*)name|(?<=\*)description)(?:\*\*)?[:：](?:\*\*)?(.*)", re.MULTILINE
+)
+KEY_NAMES = {"名称": "name", "描述": "description"}
+OWN_KEY = re.compile(r"""^[^\S\n]{0,8}["'*]{0,2}(?:name|description|名称|描述)["'*]{0,2}[ \t]*[:：]""", re.I | re.M)
+STARTS_WITH_KEY = re.compile(r"\s*+\*{0,2}[\w-]++[ \t]*[:：]")
 COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
-# No database stores these: the zero character, and half of a surrogate pair.
-UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 PREAMBLE_CHARS = 6000
 
 
@@ -55,7 +57,7 @@ def parse_reply(text: str, fallback_name: str = "") -> Document:
     """A document that a model wrote, without its thinking, its chatter or the code fence around it."""
     text = strip_thinking(unix_lines(text))
     start = _opening(text).start()
-    fences = list(FENCE.finditer(text))
+    fences = list(fence_lines(text))
     inside = [fence for fence in fences if fence.start() > start]
     if (len(fences) - len(inside)) % 2 and inside:
         header_end = _closing(text, _opening(text).end(), [])[1]
@@ -67,16 +69,18 @@ def parse_reply(text: str, fallback_name: str = "") -> Document:
 
 def read(text: str, fallback_name: str = "") -> Reading:
     text = unix_lines(text).lstrip("\ufeff")
-    if UNSTORABLE.search(text):
-        raise Invalid(_("SKILL.md holds binary data. Save it as UTF-8 text."))
     repairs: list[str] = []
+    if UNSTORABLE.search(text):
+        text = UNSTORABLE.sub("", text)
+        repairs.append(_("Left out zero bytes, which are not text."))
     opening = _opening(text)
     header_end, body_start = _closing(text, opening.end(), repairs)
-    values = read_header(text[opening.end() : header_end], repairs)
+    header = text[opening.end() : header_end]
+    if not re.search(r"^(?:name|description):", header, re.MULTILINE):
+        header = DRESSED_KEY.sub(_plain_key, header)
+    values = read_header(header, repairs)
     slug = _flatten(values.get("name"))
     values = portable.restore(values)
-    if UNSTORABLE.search(json.dumps(values, ensure_ascii=False).replace("\\\\", "").replace("\\u0000", "\0")):
-        raise Invalid(_("SKILL.md holds binary data. Save it as UTF-8 text."))
     body = _with_preamble(text[: opening.start()], text[body_start:].removeprefix("\n"), repairs)
 
     name = " ".join(_flatten(values.pop("name", None)).split())
@@ -94,16 +98,21 @@ def read(text: str, fallback_name: str = "") -> Reading:
     return Reading(document, list(dict.fromkeys(repairs)), slug, text.count("\n") - body.count("\n") + 1)
 
 
+def _plain_key(line: re.Match[str]) -> str:
+    value = line[2].strip()
+    return f"{KEY_NAMES.get(line[1], line[1])}: {value.removesuffix('**') if value.count('**') % 2 else value}"
+
+
 def _opening(text: str) -> re.Match[str]:
-    """The dashes that open the header. Below other text they count only if a name or description follows."""
+    """The dashes that open the header. Two of three signs tell them from a rule: they come first, a key follows,
+    a name or description follows."""
     rules = list(DASHES.finditer(text, 0, PREAMBLE_CHARS))
     for rule, end in zip(rules, [*(rule.start() for rule in rules[1:]), PREAMBLE_CHARS], strict=False):
         above, block = text[: rule.start()], text[rule.end() : end]
         if STARTS_WITH_KEY.match(above) and OWN_KEY.search(above):
             break
-        if OWN_KEY.search(block) and (not above.strip() or STARTS_WITH_KEY.match(block)):
-            return rule
-        if not above.strip() and (STARTS_WITH_KEY.match(block) or block.lstrip().startswith("{")):
+        signs = (not above.strip(), OWN_KEY.search(block), STARTS_WITH_KEY.match(block) or block.startswith("\n{"))
+        if sum(map(bool, signs)) >= 2:
             return rule
     if OWN_KEY.search(text, 0, rules[0].start() if rules else 500):
         raise Invalid(_("The header has no opening “---”. Put a line of three dashes above it."))
@@ -114,25 +123,25 @@ def _closing(text: str, start: int, repairs: list[str]) -> tuple[int, int]:
     """Where the header ends and the body starts."""
     closing = CLOSING_DASHES.search(text, start)
     loose = LOOSE_END.search(text, start, closing.start() if closing else len(text))
-    if closing and not (loose and _reads_as_body(text[loose.end() : closing.start()])):
+    if closing and not (loose and _ends_early(text[start : loose.start()], text[loose.end() : closing.start()])):
         return closing.span()
     repairs.append(_("The header has no closing “---” on a line of its own."))
-    if loose:
+    if loose and "```" not in text[start : loose.start()]:
         return loose.span()
-    blank_line = text.find("\n\n", start + 1)
-    return (blank_line, blank_line + 1) if blank_line > 0 else (len(text), len(text))
+    gap = re.compile(r"\n(?=\n|```|# )|\Z").search(text, start + 1)
+    return gap.span() if gap else (len(text), len(text))
 
 
-def _reads_as_body(text: str) -> bool:
+def _ends_early(header: str, rest: str) -> bool:
     """Whether the dashes further down are a rule in the body: Markdown comes before them, not more keys."""
-    lines = [line for line in text.split("\n") if line.strip() and line[0] not in " \t-"]
-    prose = [line for line in lines if not STARTS_WITH_KEY.match(line) and not line.startswith("#")]
-    return not OWN_KEY.search(blank_fences(text)) and (bool(prose) or any(line.startswith("## ") for line in lines))
+    lines = [line for line in rest.split("\n") if line.strip() and line[0] not in " \t-"]
+    prose = [line for line in lines if not STARTS_WITH_KEY.match(line) and not line.startswith("# ")]
+    return bool(prose) and "```" not in header and not OWN_KEY.match(rest) and not STARTS_WITH_KEY.match(lines[0])
 
 
 def _with_preamble(above: str, body: str, repairs: list[str]) -> str:
     """A title, comment or fence above the header is dropped. Anything longer is content, and leads the body."""
-    fences = list(FENCE.finditer(above))
+    fences = list(fence_lines(above))
     if len(fences) % 2:
         above = above[: fences[-1].start()] + above[fences[-1].end() :]
         repairs.append(_("Left out the code fence above the header."))

@@ -10,9 +10,9 @@ from typing import IO, NamedTuple
 import yaml
 
 from skills.pack.document import Document
+from skills.pack.paths import SKILL_FILE
 from skills.pack.portable import client_header
 
-SKILL_FILE = "SKILL.md"
 # Characters that YAML readers treat as line breaks or refuse, unless they are escaped.
 NEEDS_ESCAPES = re.compile("---|[\t\x85\u2028\u2029\ufeff]")
 

@@ -14,8 +14,10 @@ from skills.pack.text import LineCounter
 LINK = re.compile(r"\]\((?![\w+.-]{1,20}:|[#/~$])<?(?P<path>[^()\s<>#?{}*]{1,300}+)[^()\n]{0,300}+\)")
 # A file in one of the three standard folders, named anywhere, commands included.
 STANDARD_PATH = re.compile(
-    r"(?<![\w/.-])(?:\./)?(?P<path>(?:references|scripts|assets)/[\w./-]{1,200}\.[A-Za-z][A-Za-z0-9]{0,4})(?![A-Za-z0-9/*{])"
+    r"(?P<path>(?:references|scripts|assets)/[\w./-]{1,200}?\.[A-Za-z][A-Za-z0-9]{0,4})(?![A-Za-z0-9/*{_-]|\.\w)"
 )
+# What comes before such a path when it is in some other folder.
+ELSEWHERE = re.compile(r"(?:[A-Za-z0-9_-]|(?<!\.)/|\.\./)\Z")
 WORD = re.compile(r"[A-Za-z0-9_-]+")
 
 
@@ -24,6 +26,8 @@ def missing_files(body: str, paths: Collection[str]) -> Iterator[Hit]:
     for pattern, text in ((LINK, blank_code(body)), (STANDARD_PATH, body)):
         lines = LineCounter(text)
         for match in pattern.finditer(text):
+            if pattern is STANDARD_PATH and ELSEWHERE.search(text[max(0, match.start() - 4) : match.start()]):
+                continue
             path = posixpath.normpath(unquote(match["path"]))
             # A path that climbs out points at a neighbouring skill, and a bare word is a stand-in such as (url).
             if path not in present and not path.startswith("..") and ("." in path[1:] or "/" in path):

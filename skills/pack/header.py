@@ -11,7 +11,8 @@ import yaml
 from cadau.errors import TooLarge
 from cadau.i18n import gettext as _
 from skills.pack import limits
-from skills.pack.text import excerpt
+from skills.pack.secrets import mask
+from skills.pack.text import UNSTORABLE, excerpt
 
 LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 # These hold prose, so YAML's signs (# & ! * [ {) are only text in them.
@@ -70,7 +71,9 @@ def _read_by_key(entries: list[tuple[str, str]], repairs: list[str]) -> dict[str
     for key, raw in entries:
         if not key:
             if raw.strip():
-                repairs.append(_("Left out header text that has no key: “%(text)s”.") % {"text": excerpt(raw)})
+                repairs.append(
+                    _("Left out header text that has no key: “%(text)s”.") % {"text": excerpt(mask(raw).text)}
+                )
             continue
         try:
             value = builder.load_value(raw)
@@ -183,7 +186,7 @@ class _Builder:
         before = self.values, self.chars
         self._spend(1, len(getattr(event, "value", "")))
         if isinstance(event, yaml.ScalarEvent):
-            value = event.value if event.style else _plain(event.value)
+            value = UNSTORABLE.sub("", event.value) if event.style else _plain(event.value)
         elif isinstance(event, yaml.SequenceStartEvent):
             value = [self._build(item, events, depth + 1) for item in _until_end(events)]
         else:
@@ -203,7 +206,7 @@ class _Builder:
             if key.value == "<<" and not key.style and isinstance(value, dict):
                 inherited |= value
             else:
-                self.put(mapping, key.value, value)
+                self.put(mapping, UNSTORABLE.sub("", key.value), value)
         return inherited | mapping
 
     def _spend(self, values: int, chars: int) -> None:

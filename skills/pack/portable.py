@@ -33,7 +33,7 @@ def client_header(document: "Document", slug: str) -> dict[str, Any]:
         kept[DESCRIPTION] = document.description
     if permissions := {kind: names for kind, names in document.permissions.items() if names}:
         kept[PERMISSIONS] = _to_json(permissions)
-    if changed := {key: value for key, value in document.extra.items() if extra[key] != value}:
+    if changed := {key: value for key, value in document.extra.items() if extra[key] != value or _is_bare(key, value)}:
         kept[ORIGINAL] = _to_json(changed)
     if metadata := extra.pop("metadata", {}) | kept:
         extra["metadata"] = metadata
@@ -73,6 +73,10 @@ def shorten(text: str, units: int) -> str:
     head = encoded[: (units - 1) * 2].decode("utf-16-le", errors="ignore")
     end = max(head.rfind(stop) for stop in (". ", "。", "\n", "; ", "；")) + 1
     return (head[:end] if end > len(head) * 0.8 else head).rstrip() + "…"
+
+
+def _is_bare(key: str, value: Any) -> bool:
+    return key == "metadata" and not value
 
 
 def _for_clients(key: str, value: Any) -> Any:

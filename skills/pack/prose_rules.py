@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from skills.pack.code import blank_code
 from skills.pack.document import Document
+from skills.pack.language import language_of
 from skills.pack.sections import REQUIRED_SECTIONS, SECTION_NAMES, split_sections
-from skills.pack.slugs import HAN
 from skills.pack.text import LineCounter
 from skills.pack.thinking import thinking_spans
 from skills.pack.trigger_notes import split_notes
@@ -24,23 +24,24 @@ EMPTY_TRIGGER = re.compile(
     r"|(?:帮助|有助于|用于)(?:用户|你)?(?:提高|提升)(?:工作)?效率|需要时使用",
     re.IGNORECASE,
 )
-# What skill templates leave for the author to fill in.
+# What skill templates leave for the author to fill in: a marker in brackets, or one that has a line to itself.
 UNFILLED = re.compile(
-    r"[\[<（(【](?:TODO|TBD|FIXME|待补充|待填写|待完善|请填写|在此填写)(?:[:： ][^\]>）)】\n]{0,200})?[\]>）)】](?!\()"
-    r"|\[(?i:(?:insert|fill in|describe|add|your) [^\]\n]{1,60} here)\]"
-    r"|[Ll]orem ipsum dolor|Replace with description of"
-    r"|(?:^|(?<=[:：]))[ \t>*-]{0,8}(?:TODO(?:[:：].{0,200})?|TBD|待补充|待填写|待完善)[.。]?$",
-    re.MULTILINE,
+    r"[\[<（(【](?:(?:TODO|TBD|FIXME|待补充|待填写|待完善|请填写|在此填写)(?:[:： ][^\]>）)】\n]{0,200})?"
+    r"|(?i:(?:insert|fill in|describe|add) [^\]\n]{1,60} here))[\]>）)】](?!\()"
 )
+UNWRITTEN = re.compile(
+    r"(?:^|\n)[ \t>*-]{0,8}(?:[^\n:：|]{1,30}+[:：] ?)?(?:TODO(?:[:：].{0,200})?|TBD|待补充|待填写|待完善)[.。]?(?=\n|$)"
+    r"|Lorem ipsum dolor|Replace with description of"
+)
+UNWRITTEN_HINTS = ("TODO", "TBD", "待", "Lorem ipsum", "Replace with")
 SPEAKER = re.compile(
     r"^[ >*\[【-]{0,6}(?:(?P<person>user|human|用户|我)|assistant|ai|chatgpt|claude|助手|智能体)[*\]】]{0,2} ?[:：]",
     re.IGNORECASE | re.MULTILINE,
 )
 EXAMPLES = re.compile(r"example|sample|示例|例子|样例|范例|举例", re.IGNORECASE)
 TOOL_TRACE = re.compile(
-    r"\btool_trace\b|</?(?:tool_call|tool_result|tool_response|function_calls|function_results)>"
-    r"|\"tool_call_id\" ?:|\"role\" ?: ?\"tool\"|^Action Input:",
-    re.MULTILINE,
+    r"tool_trace\b|</?(?:tool_call|tool_result|tool_response|function_calls|function_results)>"
+    r"|\"tool_call_id\" ?:|\"role\" ?: ?\"tool\"|\nAction Input:"
 )
 CHANGELOG = re.compile(
     r"^#{1,4} [^\w\n]{0,6}(?:\d{1,2}\. )?(?:change ?log|(?:version|revision|change|update) history"
@@ -53,6 +54,7 @@ SECOND_HEADER = re.compile(r"^---\nname: .*\n(?:.+\n){0,20}?description:", re.MU
 SECRET_NAME = re.compile(
     r"\$\{?((?:[A-Z][A-Z0-9]{0,30}_){0,8}(?:TOKEN|SECRET|PASSWORD|PASSWD|KEY|APIKEY|KEY_ID|COOKIE)(?:_\d{1,6})?)\b"
 )
+MAX_NAMES = 200
 
 
 def in_description(document: Document) -> Iterator[Hit]:
@@ -60,7 +62,7 @@ def in_description(document: Document) -> Iterator[Hit]:
     yield from _matches("empty-trigger", EMPTY_TRIGGER, text)
     if _words(text) in ("", _words(document.name)):
         yield "empty-trigger", 1, text
-    yield from _matches("unfilled-template", UNFILLED, text)
+    yield from _unfilled(text)
     yield from _thinking(text)
     if not split_notes(text).not_applicable:
         yield "no-exclusion", text.count("\n") + 1, ""
@@ -73,7 +75,7 @@ def in_body(document: Document) -> Iterator[Hit]:
     yield from _pasted_chat(prose)
     yield from _matches("tool-trace", TOOL_TRACE, prose)
     yield from _matches("changelog", CHANGELOG, prose)
-    yield from _matches("unfilled-template", UNFILLED, prose)
+    yield from _unfilled(prose)
     yield from ((rule, line, "") for rule, line, _subject in _matches("pasted-header", SECOND_HEADER, prose))
     yield from _undeclared_secrets(document)
 
@@ -85,7 +87,13 @@ def _words(text: str) -> str:
 def _matches(rule: str, pattern: re.Pattern[str], text: str) -> Iterator[Hit]:
     lines = LineCounter(text)
     for match in pattern.finditer(text):
-        yield rule, lines.at(match.start()), match[0].strip("#>*- \t")
+        yield rule, lines.at(match.start() + match[0].startswith("\n")), match[0].strip("#>*- \t\n")
+
+
+def _unfilled(text: str) -> Iterator[Hit]:
+    yield from _matches("unfilled-template", UNFILLED, text)
+    if any(hint in text for hint in UNWRITTEN_HINTS):
+        yield from _matches("unfilled-template", UNWRITTEN, text)
 
 
 def _thinking(text: str) -> Iterator[Hit]:
@@ -101,14 +109,14 @@ def _sections(body: str) -> Iterator[Hit]:
         if key in seen:
             yield "repeated-heading", section.line, section.title
         seen.add(key)
-    language = "zh" if len(HAN.findall(body[:2000])) > len(body[:2000]) / 10 else "en"
+    language = language_of(body[:2000])
     if missing := [SECTION_NAMES[kind][language] for kind in REQUIRED_SECTIONS if kind not in seen]:
         yield "missing-section", 1, ("、" if language == "zh" else ", ").join(missing)
 
 
 def _pasted_chat(prose: str) -> Iterator[Hit]:
     """Two exchanges or more in one section, unless they are given as examples."""
-    for section in split_sections(prose):
+    for section in split_sections(prose) if SPEAKER.search(prose) else ():
         turns = list(SPEAKER.finditer(section.text))
         asked = sum(bool(turn["person"]) for turn in turns)
         if min(asked, len(turns) - asked) >= 2 and not EXAMPLES.search(section.text, 0, turns[0].start()):
@@ -117,10 +125,10 @@ def _pasted_chat(prose: str) -> Iterator[Hit]:
 
 def _undeclared_secrets(document: Document) -> Iterator[Hit]:
     known = set(document.permissions.get("secrets", ()))
-    # A variable that the handbook fills from a command is not one that the workspace has to supply.
-    known.update(re.findall(r"\b([A-Z][A-Z0-9_]{2,80})=\"?\$\(", document.body))
     lines = LineCounter(document.body)
     for use in SECRET_NAME.finditer(document.body):
-        if use[1] not in known:
+        if use[1] not in known and len(known) < MAX_NAMES:
             known.add(use[1])
-            yield "undeclared-secret", lines.at(use.start()), use[1]
+            # A variable that the handbook fills from a command is not one that the workspace has to supply.
+            if not re.search(rf'{use[1]}="?\$\(', document.body):
+                yield "undeclared-secret", lines.at(use.start()), use[1]

@@ -1,151 +1,191 @@
-"""Secrets that are known by what stands before them: `api_key=…`, `--password …`, "the token is …", 密码是…."""
+"""Secrets that are known by what stands beside them: `api_key=…`, `--password …`, "the token is …", 密码是…."""
 
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import NamedTuple
 
+from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
 from skills.pack.secret_values import Candidate, is_random, judge_password, judge_token
 
-CHINESE_LABELS = {
-    **dict.fromkeys(["密码", "密碼", "口令", "授权码"], "PASSWORD"),
-    **dict.fromkeys(["密钥", "秘钥", "密鑰", "金鑰", "私钥"], "SECRET_KEY"),
-    **dict.fromkeys(["令牌", "權杖", "凭证", "凭据"], "TOKEN"),
-}
-# Searched for in lower-cased text, each alone, which is faster than one pattern for all.
-ENGLISH_STEMS = ["pass", "pw", "secret", "token", "key", "auth", "bearer", "credential", "cookie", "sess", "sig"]
+# What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
+ENGLISH_STEMS = [
+    *("pass(?!e[dsn]|ing)", "pw", "secret(?!s)", "token(?!s|iz)", "key(?!s|word|board)", "auth(?!or(?!iz)|en)"),
+    *(
+        "bearer",
+        "cred(?:ential|s)",
+        "cookie",
+        "sess(?:ion)?id",
+        "sig(?:n|nature)?(?![a-z])",
+        "sk(?<![a-z]sk)(?![a-z-])",
+    ),
+]
 STEMS = [re.compile(stem) for stem in [*ENGLISH_STEMS, *CHINESE_LABELS]]
 REST_OF_LABEL = re.compile(r"[A-Za-z0-9_]{0,40}+(?:-[A-Za-z]{1,20}+){0,4}+")
-LABEL_REACH = 60
 LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
-LABEL_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+LABEL_REACH = 60
+LONG_VALUE = 100
 
-# These four read a label in the form DB_PASSWORD, however it was typed.
-_SUFFIX = r"(?:_(?:VALUE|PROD|DEV|TEST|STAGING|BASE|NEW|OLD|CONFIRM|CONFIRMATION))?$"
-PASSWORD_LABEL = re.compile(rf"(?:PASS_?(?:WORD|WD|PHRASE|CODE)|(?:^|_)(?:PASS|PWD|PW)|REQUIREPASS){_SUFFIX}")
-TOKEN_LABEL = re.compile(
-    r"(?:SECRET|TOKEN|CREDENTIALS?|AUTHORIZATION|BEARER|COOKIE|(?:^|_)AUTH|JSESSIONID|PHPSESSID"
-    r"|(?:API|APP|ACCESS|SECRET|PRIVATE|AUTH|MASTER|ADMIN|ACCOUNT|CLIENT|LICENSE|SIGNING|ENCRYPTION|SUBSCRIPTION"
-    rf"|SERVICE|ROLE|AES|^X_\w+)_?KEY){_SUFFIX}"
-)
-VAGUE_LABEL = re.compile(rf"(?:^|_)(?:KEY|SIG|SIGN|SIGNATURE){_SUFFIX}")
-# Cursors, ids and public keys, which are called tokens and keys too.
-HARMLESS_LABEL = re.compile(
-    r"(?:^|_)(?:NEXT|PREV|PAGE|PAGINATION|CONTINUATION|CURSOR|SYNC|IDEMPOTENCY|REQUEST_KEY|PUBLIC|PUB|PUBLISHABLE|SITE"
-    r"|PRIMARY|FOREIGN|SORT|PARTITION|CACHE|OBJECT|ROUTING|ISSUE|PROJECT|FILE|IMAGE|FOLDER|DOC|NODE|OBJ|WIKI|SPREADSHEET"
-    r"|ROW|DEDUP|MAX|INPUT|OUTPUT|FROM|TO)_?(?:TOKEN|KEY)?(?:_|$)(?!.*(?:SECRET|API|ACCESS|AUTH|PASS))"
-)
-
-_OPEN = r"(?P<quote>\\{0,7}[\"']|[`“‘「『]|\*\*)?"
-_SCHEME = r"(?:(?P<scheme>(?i:bearer|basic|token|bot|apikey))[ \t]+)?"
+# A line break or a quote may be escaped, when the text is inside JSON.
+_BREAK = r"(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)"
+_QUOTE = r"\\{0,7}[\"']"
+_NEXT_LINE = rf"(?:(?<=[:：]){_BREAK}{{1,2}}(?:```\w{{0,10}}{_BREAK})?[ \t]{{0,8}}(?P<below>))?"
+_OPENING = rf"(?P<quote>{_QUOTE}|[`“‘「『]|\*\*)?(?:(?P<scheme>(?i:bearer|basic|token|bot|apikey))[ \t]{{1,4}})?"
 # After a label: `": "`, `=`, `=>`, `: str =`, `>` in XML, `|` in a table, or `", "` in a call.
 ASSIGNED = re.compile(
-    r"(?P<closed>\\{0,7}[\"'])?[\]*`]{0,2}[ \t]{0,40}+"
-    r"(?P<sign>: ?(?:str|string) ?=|:=|=>|[:：＝|>]|=(?!=)|(?<=[\"']),(?= ?\\{0,7}[\"']))"
-    rf"(?:\*\*(?= ))?[ \t\u3000]{{0,40}}+(?:(?<=[:：])\r?\n[ \t]{{0,8}}(?=\S+[ \t]*(?:\n|$)))?{_OPEN}{_SCHEME}"
+    rf"(?P<closed>{_QUOTE})?[\]*`]{{0,2}}[ \t]{{0,40}}+"
+    rf"(?P<sign>: ?(?:str|string) ?=|:=|=>|[:：＝|>]|=(?!=)|(?<=[\"']),(?= ?{_QUOTE}))"
+    rf"(?:\*\*(?= ))?[ \t\u3000]{{0,40}}+{_NEXT_LINE}{_OPENING}"
 )
-# In a sentence: a few words of either language may stand between the label and its value.
+# In a sentence, a remark in brackets and a few words of either language may stand between a label and its value.
 SAID = re.compile(
-    r"(?:[ \t]+(?:for|of|on|to|in|at)(?:[ \t]+[\w.@'-]{1,40}+){1,4}?(?=[ \t]+(?:is|was|to)\b|:))?"
-    r"(?P<verb>(?:[ \t]+(?:is|was|are|be|should|will|would|has|been|now|still|just|set|reset|changed|to|as|remains)\b)"
-    r"{1,4}+|'s|(?:[ ，,]?[\u4e00-\u9fff]){1,12}+)?"
-    rf"[ \t]{{0,4}}+(?P<sign>[:：=])?[ \t]{{0,4}}+{_OPEN}{_SCHEME}"
+    r"(?: ?[(（][^()（）\n\"\\]{1,30}[)）])?"
+    r"(?: (?:for|of|on|to|in|at)(?: [\w.@'-]{1,40}+){1,4}?(?= (?:is|was|to)\b|:))?"
+    r"(?P<verb>(?:,? (?:is|was|are|be|should|will|would|has|been|now|still|just|set|reset|changed|to|as|it's|it|which)\b)"
+    r"{1,4}+|'s|(?:[ ，,]?[\u4e00-\u9fff]){1,14}+)?"
+    rf"[ \t]{{0,4}}+(?P<sign>[:：=]|-(?= ))?[ \t]{{0,4}}+{_NEXT_LINE}{_OPENING}"
 )
-SAYS_THE_VALUE = re.compile(r"(?:是|为|為|成|用|那个|这个|is|be|to|as)$")
+SAYS_THE_VALUE = re.compile(r"(?:是|为|為|成|那个|这个|is|be|to|as)$")
 # Between a Chinese label and a value, these words mean the value is something else: 密码错误，订单号是….
 OTHER_SUBJECT = re.compile("号|账户|用户|地址|文件|路径|名|版本|算法|长度|时间|错误码|参考|见|存|放|字段|接口|变量")
+# "username/password: bob/…" and 账号密码是 bob / …: the user comes first in the value too.
+USER_AND = re.compile(r"(?:user(?:name)?|login|账号|帐号|账户|用户名) ?(?:[/&和与、]|and)? ?$", re.IGNORECASE)
+USER = re.compile(r"[\w.@+-]{1,60}+(?: ?[/:] ?| and |[，、]| 和 )(?=[!-~])", re.ASCII)
+# "… is the API key": the value comes first.
+NAMED_AFTERWARDS = re.compile(r"(?: is (?:the|my|our|your)(?: \w+)? |[ ，]?(?:这是|就是|是)[\u4e00-\u9fff]{0,6} ?)$")
+LAST_WORD = re.compile(r"(?:\\[nrt]|[^!-~]|[\"'`]|^)(?P<value>[!#-&(-\[\]-_a-~]++)`?$")
+
 CLOSERS = {"“": "”", "‘": "’", "「": "」", "『": "』"}
 # Printable ASCII up to a quote or one of JSON's escapes.
 BARE_PASSWORD = re.compile(r"(?:[!#-&(-\[\]-_a-~]|\\(?![nrtbfu\"'\\/])){1,200}+")
-BARE_TOKEN = re.compile(r"(?:[\w.~+/=%$@!*:|{}<(\[-]){1,8000}+", re.ASCII)
+BARE_TOKEN = re.compile(r"(?:[\w.~+/=%$@!#^*:|{}<(\[-]|\\/)++", re.ASCII)
 # Where the next setting starts in a query, a connection string, a flow mapping or XML.
-NEXT_SETTING = re.compile(r"[&;,][A-Za-z_][\w ]{0,30}[=:]|</")
-COOKIE = re.compile(r"[ ;]{0,2}[\w.-]{1,60}+=(?P<value>[\w.~+/=%:|-]{0,4000}+)", re.ASCII)
-
-
-class Label(NamedTuple):
-    name: str
-    kind: str
+NEXT_SETTING = re.compile(r"[&;,](?:[A-Za-z][a-z_ ]{2}[\w ]{0,30}|[A-Z_]{3,30}|id|[a-z])[=:]|</[A-Za-z]{3}")
+LINE_END = re.compile(r"[ \t]{0,8}(?:[\r\n\\\"&;，。]|\Z)")
+COOKIE = re.compile(r"[ ;]{0,2}[\w.-]{1,60}+=(?P<value>[\w.~+/=%:|-]*+)", re.ASCII)
 
 
 def labelled_secrets(text: str) -> Iterator[Candidate]:
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case is longer.
+    reader = _Reader(text)
     for stem in STEMS:
+        reader.read_to = 0
         for hit in stem.finditer(lowered):
-            if stem.pattern in CHINESE_LABELS:
-                name, end = CHINESE_LABELS[stem.pattern], hit.end()
-                yield from _after(text, end, Label(name, "password" if name == "PASSWORD" else "token"), hit[0])
-                continue
-            end = REST_OF_LABEL.match(text, hit.end()).end()  # type: ignore[union-attr]
-            before = text[max(0, hit.start() - LABEL_REACH) : hit.start()]
+            if hit.start() >= reader.read_to:
+                yield from reader.around(*hit.span())
+
+
+class _Reader:
+    def __init__(self, text: str) -> None:
+        self.text = text
+        # The end of the last long value. A label inside it is part of it, and is not read again.
+        self.read_to = 0
+        # A log repeats its few tokens on every line.
+        self.judge_token = lru_cache(1024)(judge_token)
+        self.judge_password = lru_cache(1024)(judge_password)
+
+    def around(self, start: int, end: int) -> Iterator[Candidate]:
+        text = self.text
+        before, typed = text[max(0, start - LABEL_REACH) : start], text[start:end]
+        if typed.isascii():
+            end = REST_OF_LABEL.match(text, end).end()  # type: ignore[union-attr]
             outside = before.rstrip(LABEL_CHARACTERS)
-            typed = before[len(outside) + outside.endswith("\\") :] + text[hit.start() : end]
-            if typed.lower() == "key" and outside.endswith(" "):  # "API key", "public key"
-                typed = outside[len(outside[:-1].rstrip(LABEL_CHARACTERS)) :] + typed
-            if (label := _label(typed)) and not outside.endswith(("${", "$")):
-                yield from _after(text, end, label, typed)
+            before, typed = outside, before[len(outside) + outside.endswith("\\") :] + text[start:end]
+            if typed.lower() == "key" and before.endswith(" "):  # "API key", "public key"
+                typed = before[len(before[:-1].rstrip(LABEL_CHARACTERS)) :] + typed
+        if (label := read_label(typed)) and not before.endswith(("${", "$")):
+            yield from self._after(end, label, typed, before)
+            if ("是" in before or " is " in before) and (named := NAMED_AFTERWARDS.search(before)):
+                yield from self._before(max(0, start - LABEL_REACH) + named.start(), label)
 
+    def _before(self, end: int, label: Label) -> Iterator[Candidate]:
+        if word := LAST_WORD.search(self.text, max(0, end - LONG_VALUE * 2), end):
+            value = word["value"]
+            if self.judge_password(value, stated=False) if label.kind == "password" else self.judge_token(value):
+                yield Candidate(*word.span("value"), label.name, certain=False)
 
-@lru_cache(maxsize=4096)
-def _label(typed: str) -> Label | None:
-    name = "_".join(LABEL_WORDS.findall(typed)).upper()
-    if PASSWORD_LABEL.search(name):
-        return Label(name if "_" in name else "PASSWORD", "password")
-    if HARMLESS_LABEL.search(name):
-        return None
-    if TOKEN_LABEL.search(name):
-        return Label(
-            "TOKEN" if name.endswith(("AUTHORIZATION", "BEARER", "AUTH")) else name.removeprefix("X_"), "token"
-        )
-    if VAGUE_LABEL.search(name):
-        return Label("KEY" if " " in typed else name, "token" if typed.isupper() and "_" in typed else "vague")
-    return None
+    def _after(self, position: int, label: Label, typed: str, before: str) -> Iterator[Candidate]:
+        text = self.text
+        assigned = ASSIGNED.match(text, position)
+        link = assigned or SAID.match(text, position)
+        if not link or (link.end() == position and typed.isascii()):
+            return
+        verb = "" if assigned else link["verb"] or ""
+        start = link.end()
+        if OTHER_SUBJECT.search(verb) or _closes_a_string(text, link):
+            return
+        if label.name.endswith("COOKIE") and COOKIE.match(text, start):
+            yield from self._cookies(start)
+            return
+        if _takes_a_user(label, before) and (user := USER.match(text, start)):
+            start, label = user.end(), Label("PASSWORD", "password")
+        end, quoted = _value_end(text, start, link["quote"], label)
+        if end - start < 4:
+            return
+        if end - start > LONG_VALUE:
+            self.read_to = end
+        ends_line = bool(LINE_END.match(text, end))
+        if link["below"] is not None and not (ends_line or quoted):
+            return
+        says = bool(verb and SAYS_THE_VALUE.search(verb))
+        if label.kind == "password":
+            alone = ends_line and link["sign"] in ("=", ":", "：") and link["below"] is None
+            in_quotes = quoted and (says or link["sign"] not in (None, ",", "|") or typed.startswith("--"))
+            certain = self._password(text[start:end], typed, stated=alone or in_quotes or (says and not verb.isascii()))
+        else:
+            certain = self._token(text[start:end], label, stated=bool(assigned or says), scheme=bool(link["scheme"]))
+        if certain is None or (link["sign"] in (",", "|", ">") and not certain):
+            return
+        # A number in JSON needs quotes once it is a placeholder.
+        quote = assigned["closed"] or "" if assigned and not link["quote"] and link["sign"] == ":" else ""
+        yield Candidate(start, end, label.name, certain, quote)
 
+    def _password(self, value: str, typed: str, *, stated: bool) -> bool | None:
+        if typed.lower() != "pass":
+            return self.judge_password(value, stated=stated)
+        # Mostly the verb: "pass --jobs=2", "tests pass: 12/12".
+        looks_typed = value[0].isalpha() and any(map(str.isdigit, value)) and not re.search("[=/_]", value)
+        return self.judge_password(value, stated=False) if looks_typed else None
 
-def _after(text: str, position: int, label: Label, typed: str) -> Iterator[Candidate]:
-    assigned = ASSIGNED.match(text, position)
-    link = assigned or SAID.match(text, position)
-    if not link or (link.end() == position and typed.isascii()):
-        return
-    if label.name.endswith("COOKIE") and COOKIE.match(text, link.end()):
-        yield from _cookies(text, link.end())
-        return
-    verb = "" if assigned else link["verb"] or ""
-    if OTHER_SUBJECT.search(verb):
-        return
-    start, (end, quoted) = link.end(), _value_end(text, link, label)
-    value = text[start:end]
-    if label.kind == "password":
-        said = bool(SAYS_THE_VALUE.search(verb)) and (quoted or not verb.isascii())
-        alone = link["sign"] in ("=", ":", "：") and text[end : end + 1] in ("", "\n", "\r", "&", ";", "，", "。")
-        stated = said or alone or typed.startswith("--") or (quoted and link["sign"] not in (None, ",", "|"))
-        certain = judge_password(value, stated=stated and typed.lower() != "pass")
-    else:
-        certain = judge_token(value)
-        if certain is False and link["scheme"]:
-            certain = is_random(value) and len(value) >= 12
+    def _token(self, value: str, label: Label, *, stated: bool, scheme: bool) -> bool | None:
+        certain = self.judge_token(value)
         if label.kind == "vague":
-            certain = False if certain and len(value) >= 20 else None
-        elif certain is False and not (assigned or link["scheme"] or SAYS_THE_VALUE.search(verb) or is_random(value)):
-            certain = None
-    if certain is None or (link["sign"] in (",", "|", ">") and not certain):
-        return
-    # A number in JSON needs quotes once it is a placeholder.
-    quote = assigned["closed"] or "" if assigned and not link["quote"] and link["sign"] == ":" else ""
-    yield Candidate(start, end, label.name, certain, quote)
+            return False if certain and len(value) >= 20 else None
+        if certain is False and scheme:
+            return is_random(value) and len(value) >= 12
+        return None if certain is False and not (stated or is_random(value)) else certain
+
+    def _cookies(self, position: int) -> Iterator[Candidate]:
+        while cookie := COOKIE.match(self.text, position):
+            self.read_to = position = cookie.end()
+            if self.judge_token(cookie["value"]):
+                yield Candidate(*cookie.span("value"), "COOKIE", certain=True)
 
 
-def _value_end(text: str, link: re.Match[str], label: Label) -> tuple[int, bool]:
+def _takes_a_user(label: Label, before: str) -> bool:
+    if label.kind == "password":
+        return bool(USER_AND.search(before[-16:]))
+    return label.name in ("CREDENTIALS", "CREDS")
+
+
+def _closes_a_string(text: str, link: re.Match[str]) -> bool:
+    """As the quote after the label does in `["password=", "x"]`. After a quoted label, a like quote opens one."""
+    if not link["quote"] or link["quote"] == link.groupdict().get("closed"):
+        return False
+    return text[link.end() : link.end() + 1] in ",:]} \n"
+
+
+def _value_end(text: str, start: int, quote: str | None, label: Label) -> tuple[int, bool]:
     """Where the value ends, and whether quotes mark that."""
-    start = link.end()
-    if link["quote"]:
-        if text[start : start + 1] in ",:]} ":  # That quote closed a JSON string.
-            return start, False
-        if quoted := _quoted(link["quote"]).match(text, start):
-            return quoted.end(), True
+    if quote and (quoted := _quoted(quote).match(text, start)):
+        return quoted.end(), True
     bare = (BARE_PASSWORD if label.kind == "password" else BARE_TOKEN).match(text, start)
-    value = NEXT_SETTING.split(bare[0], 1)[0].removesuffix("<") if bare else ""
-    return start + len(value if value.endswith("...") else value.rstrip(".,;:)]}|").removesuffix("**")), False
+    value = NEXT_SETTING.split(bare[0], maxsplit=1)[0] if bare else ""
+    end = start + len(value)
+    if not text[end : end + 1].isascii():  # Chinese has its own punctuation, so these signs belong to the value.
+        return start + len(value.rstrip(",(")), False
+    if value.endswith("..."):
+        return end, False
+    return start + len(value.rstrip(".,;:)]}|").removesuffix("**")), False
 
 
 @lru_cache
@@ -153,13 +193,6 @@ def _quoted(opening: str) -> re.Pattern[str]:
     """Up to the closing quote. In JSON inside JSON, each of the value's own escapes is escaped again."""
     closing = re.escape(CLOSERS.get(opening, opening))
     backslash = r"\\" * (opening.count("\\") + 1)
-    return re.compile(
-        rf"(?:(?!{closing})[^\"\\\n]|{backslash}(?:{closing}|{backslash}|[^\"\\\n])){{1,8000}}+(?={closing})"
-    )
-
-
-def _cookies(text: str, position: int) -> Iterator[Candidate]:
-    while cookie := COOKIE.match(text, position):
-        position = cookie.end()
-        if certain := judge_token(cookie["value"]):
-            yield Candidate(*cookie.span("value"), "COOKIE", certain)
+    character = rf"(?!{closing})[^\"\\\n]|{backslash}(?:{closing}|{backslash}|[^\"\\\n])"
+    # Quotes that differ from their opening, such as “ ”, might be looked for to the end of a line again and again.
+    return re.compile(rf"(?:{character}){{1,{200 if opening in CLOSERS else 8000}}}+(?={closing})")

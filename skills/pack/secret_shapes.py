@@ -53,6 +53,10 @@ SHAPES = [
     ("DISCORD_WEBHOOK_TOKEN", re.compile(r"/api/webhooks/\d{15,22}/(?P<value>[\w-]{50,}+)", re.ASCII)),
     ("WECOM_WEBHOOK_KEY", re.compile(r"/cgi-bin/webhook/send\?key=(?P<value>[\w-]{20,}+)", re.ASCII)),
 ]
+# Every shape lies within one such word, and prose has few, so they tell which shapes are worth a pass over the text.
+LONG_WORD = re.compile(r"[\w./+=?:%\\-]{16,}+", re.ASCII)
+# A name that happens to start like a key: sk-learn-style-estimators-v2.
+HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,2}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
 # Its lines may be parted by real line breaks, or by the \n of a JSON string. A cut-off key has no END line.
 PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
@@ -72,18 +76,22 @@ PASSWORD_PLACES = [
     re.compile(r"IDENTIFIED (?:WITH \w{1,40} )?BY '(?P<value>[^\s\"'\\]{1,200}+)'"),
     re.compile(r"identified (?:with \w{1,40} )?by '(?P<value>[^\s\"'\\]{1,200}+)'"),
 ]
+GO_ADDRESS = re.compile(r":(?<=\w:)(?P<value>[^\s:\"\\]{1,200})@tcp\(")
 
 
 def shaped_secrets(text: str) -> Iterator[Candidate]:
+    long_words = " ".join(set(LONG_WORD.findall(text)))
     for name, shape in SHAPES:
-        for match in shape.finditer(text):
+        for match in shape.finditer(text) if shape.search(long_words) else ():
             start, end = match.span(match.lastgroup or 0)
-            if is_random(text[start:end]) and not is_placeholder(text[start:end]):
+            key = text[start:end]
+            if len(set(key)) >= 8 and not HYPHENED_WORDS.fullmatch(key) and not is_placeholder(key):
                 yield Candidate(start, end, name, certain=True)
     for match in PRIVATE_KEY.finditer(text):
         if len(match["lines"]) >= 60 and is_random(match["lines"]):
             yield Candidate(*match.span(), "PRIVATE_KEY", certain=True)
-    for place in PASSWORD_PLACES:
+    places = [*PASSWORD_PLACES, GO_ADDRESS] if "@tcp(" in text else PASSWORD_PLACES
+    for place in places:
         for match in place.finditer(text):
             if (certain := judge_password(match["value"], stated=True)) is not None:
                 yield Candidate(*match.span("value"), "PASSWORD", certain)

@@ -13,42 +13,66 @@ class Candidate(NamedTuple):
     quote: str = ""
 
 
-# Something to be filled in: $VAR, ${VAR}, $(command), {{var}}, <var>, [var], %VAR%, %s, and stars or dots.
+# The start of a long value tells enough.
+JUDGED_CHARS = 300
 TEMPLATE = re.compile(
-    r"^\$[A-Za-z_][A-Za-z_:]*\d?$|^\$[A-Z_]{3}|\$[{(]|\{\{|^[<\[{(]|<[\w -]+>|\{\w*\}|^%[\w(]+[%)]|^%s|\*{3}|\.{3}|…|•"
+    r"""
+      ^\$(?:[a-z_]+|[A-Z_][A-Z\d_]+|env:\w+|\d)$            # $var
+    | \$\{(?:[A-Za-z_][\w.]{2}|\{|\w\}) | \$\([a-z]{2}       # ${VAR}, $(command)
+    | \{\{(?:[ .\w]{2}|$) | \{[A-Za-z_][\w.\[\]]+\} | ^\{[\w.\[\]]*\}?$  # {{var}}, {var}
+    | ^\[+[\w -]*\]*$ | ^<[\w -]*>?$ | <[A-Za-z _-]{4,}(?:>|$)  # [var], <var>
+    | ^%\(?[A-Za-z_]+(?:%|\)s)$                             # %VAR%, %(var)s
+    | \*{3} | \.{3} | … | •                              # already hidden
+    """,
+    re.VERBOSE,
 )
 EXAMPLE_WORDS = re.compile(
-    r"example|placeholder|redacted|change[_-]?(?:me|this|it)|dummy|xxxx|^xxx|[_-]xxx|replace[_-]?(?:me|with|this)"
-    r"|(?:^|[_-])your|[_-]here$|(?:^|[_-])(?:fake|sample|mock|todo)(?:[_-]|$)",
+    r"example|placeholder|redacted|change[_-]?(?:me|this|it)|dummy|replace[_-]?(?:me|with|this)|^your|[_-]your[_-]"
+    r"|[_-]here$|(?:^|[_-])(?:fake|sample|mock|todo|xxx)(?:[_-]|$)|(?-i:xxxx|XXXX)",
     re.IGNORECASE,
 )
 COUNTING = re.compile(r"abcdef|123456|000000|abc123|xyz789|a1b2c3", re.IGNORECASE)
-# The signature of the token that jwt.io opens with, and the user and password of RFC 7617.
-DOCUMENTED = ("SflKxwRJSMeKKF2QT4fwpMeJf36POk6yJV_adQssw5c", "QWxhZGRpbjpvcGVuIHNlc2FtZQ", "dXNlcm5hbWU6cGFzc3dvcmQ")
-# A variable, a call, a path or an address: it says where the secret is, not what it is.
+# The token that jwt.io opens with, the examples of RFC 6749, 6750 and 7617, and "username:password" in Base64.
+DOCUMENTED = re.compile(
+    r"SflKxwRJSMeKKF2QT4fw|2YotnFZFEjr1zCsicMWpAA|tGzv3JOkF0XG5Qx2TlKWIA|czZCaGRSa3F0Mz|mF_9\.B5f-4\.1JqM"
+    r"|QWxhZGRpbjpvcGVuIHNlc2FtZQ|dXNlcm5hbWU6cGFzc3dvcmQ"
+)
+# It says where the secret is, not what it is.
 REFERENCE = re.compile(
-    r"[A-Z]+\d?(?:_[A-Z]+\d{0,2})+$|[A-Za-z_]+(?:\.[A-Za-z_]+\d?)+$|[A-Za-z_][\w.]*[(\[](?:$|[\w\"')$])(?!.*\d)"
-    r"|[~.]{0,2}/[a-z.][a-z_.-]*(?:/|$)|[A-Za-z]:\\|[a-z][a-z+]*://|arn:|[\w.+-]+@[a-z-]+\.[a-z.]{2,}$"
-    r"|[\w./-]+\.(?:pem|key|json|txt|env|ya?ml|md|py|js|ts|sh|p12|crt|png|jpg|csv|pdf)$|\d{4}-\d\d-\d\d|v?\d+(?:\.\d+)+$"
+    r"""
+      [A-Z]+\d?(?:_[A-Z]+\d{0,2})+$                                 # an environment variable
+    | [a-z_]*(?:_(?:password|pass|pwd|secret|token|key)\d?|password_[a-z_]+)$  # a variable
+    | [A-Za-z_]{2,}(?:\.[A-Za-z_]{2,}\d?)+$                         # an attribute
+    | (?:[A-Z]?[a-z]{3,}(?:[A-Z][a-z]+)*|\w*_\w+|[A-Za-z_]\w*\.[\w.]{3,})  # a call or a look-up
+      [(\[][\w.,=(\[]*[)\]]*$
+    | [~.]{1,2}/[\w.] | /[a-z][a-z_.-]+(?:/[a-z.]{3}|$) | [A-Za-z]:\\       # a path
+    | [\w./-]+\.(?:pem|key|json|txt|env|ya?ml|md|py|js|ts|sh|p12|crt|png|jpg|csv|pdf)$
+    | [a-z][a-z+]*:// | arn: | [\w.+-]+@[a-z-]+\.[a-z.]{2,}$        # an address
+    | \d{4}-\d\d-\d\d | v?\d+(?:\.\d+)+$ | --?[a-z-]+(?:=|$)        # a date, a version, an option
+    """,
+    re.VERBOSE,
 )
 # Words that stand for a password in documentation, or that describe one.
 STAND_INS = re.compile(
-    r"(?:my|the|a|new|old|db|user|some|test|demo|secure|strong|super|app|admin|root|[_ -])*+"
-    r"(?:pass(?:word|wd|phrase)?|pwd|pw|secret|token|key|value|name)?[_ -]?\d?"
+    r"(?:my|the|new|old|db|user|some|test|demo|secure|strong|super|app|admin|root|[_ -])*+"
+    r"(?:pass(?:word|wd|phrase)?|pwd|pw|secret|token|key|value|name)?[_ -]?\d?|postgres|mysql|guest"
     r"|true|false|null|none|nil|undefined|str|string|text|required|optional|yes|no|n/a|empty|hidden|masked|unset"
+    r"|incorrect|invalid|wrong|expired|missing|\w+(?:error|exception)"
     r"|utf-?8|base64|sha-?\d+|md5|aes-?\d+|argon2\w*|pbkdf2|bcrypt|oauth2?|2fa|1password|\d+-?(?:char|digit|bit|day)\w*",
     re.IGNORECASE,
 )
 # Passwords that tutorials use, and that people use as well.
 WEAK = re.compile(r"p[a@]ss|secret|admin|test|demo|qwerty|hunter2|123", re.IGNORECASE)
-WORD_OR_NUMBER = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+")
-PRONOUNCEABLE = re.compile(r"(?:[^aeiouy\d]{0,4}+[aeiouy]{1,3}+)++[^aeiouy\d]{0,4}", re.IGNORECASE)
+# A word in lower case, capitalised, or in capitals between separators, with vowels where a word has them.
+WORD = re.compile(r"[A-Z]?[a-z]{3,}+|(?<![A-Za-z0-9])[A-Z]{3,12}+(?![A-Za-z0-9])")
+UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]+$|q[^ul]|[jvxz][^aeiouyptc]", re.IGNORECASE)
+DIGITS_INSIDE = re.compile(r"[A-Za-z]\d++(?=[A-Za-z])")
 
 
 def is_placeholder(value: str) -> bool:
-    if TEMPLATE.search(value) or EXAMPLE_WORDS.search(value) or any(known in value for known in DOCUMENTED):
+    if TEMPLATE.search(value[:JUDGED_CHARS]) or EXAMPLE_WORDS.search(value[:JUDGED_CHARS]) or DOCUMENTED.search(value):
         return True
-    return len(value) >= 12 and _is_counting(value)
+    return value.endswith("...") or (12 <= len(value) <= JUDGED_CHARS and _is_counting(value))
 
 
 def _is_counting(value: str) -> bool:
@@ -56,33 +80,42 @@ def _is_counting(value: str) -> bool:
     if not COUNTING.search(value):
         return False
     steps = sum(0 <= ord(after) - ord(before) <= 1 for before, after in pairwise(value.lower()))
-    return steps >= len(value) * 0.4 or "a1b2c3d4" in value.lower()
+    return steps >= len(value) * 0.5 or "a1b2c3d4" in value.lower()
 
 
 def is_random(value: str) -> bool:
-    """Whether a machine made it: little of it reads as words."""
-    pieces = WORD_OR_NUMBER.findall(value[:200])
-    words = sum(len(piece) for piece in pieces if len(piece) >= 3 and PRONOUNCEABLE.fullmatch(piece))
-    return len(set(value)) >= 6 and words < 0.7 * sum(map(len, pieces)) and len(pieces) >= 3
+    """Whether a machine made it: letters and digits take turns, or little of it reads as words."""
+    value = value[:JUDGED_CHARS]
+    if len(set(value)) < 6:
+        return False
+    if len(DIGITS_INSIDE.findall(value)) >= 2:
+        return True
+    in_words = sum(len(word) for word in WORD.findall(value) if not UNSAYABLE.search(word))
+    letters = sum(map(str.isalpha, value))
+    return in_words < 0.8 * letters or (not letters and len(value) >= 16)
 
 
 def judge_token(value: str) -> bool | None:
-    if len(value) < 8 or not value.isascii() or " " in value or is_placeholder(value) or REFERENCE.match(value):
+    if len(value) < 8 or not value.isascii() or " " in value or is_placeholder(value):
+        return None
+    if REFERENCE.match(value[:JUDGED_CHARS]):
         return None
     has_digit = any(map(str.isdigit, value))
-    if is_random(value) and (has_digit or len(value) >= 20):
+    if is_random(value) and (has_digit or len(value) >= 16):
         return len(value) >= 16
-    return False if has_digit and not STAND_INS.fullmatch(value) else None
+    return False if has_digit and not STAND_INS.fullmatch(value[:JUDGED_CHARS]) else None
 
 
 def judge_password(value: str, *, stated: bool) -> bool | None:
     """`stated` means the text leaves no doubt that this is the value, so even a plain word counts."""
-    if len(value) < 4 or STAND_INS.fullmatch(value) or is_placeholder(value) or REFERENCE.match(value):
+    if not 4 <= len(value) <= JUDGED_CHARS or STAND_INS.fullmatch(value) or is_placeholder(value):
         return None
-    if not value.isascii() or len(set(value)) < 2 or not any(map(str.isalnum, value)):
+    if REFERENCE.match(value) or len(set(value)) < 2 or not re.search(r"[A-Za-z0-9]", value):
         return None
-    if " " in value or not re.search(r"[\d!@#$%^&*+=?~]", value):
-        return False if stated or (len(value) >= 8 and is_random(value)) else None
-    if len(value) < 6:
-        return False if stated else None
-    return len(value) >= 8 and not value.isdigit() and (len(value) >= 20 or not WEAK.search(value))
+    if not value.isascii():  # Mostly a description of the password: 你的密码, 至少8位.
+        return False if stated and re.search(r"[A-Za-z0-9]{4}", value) and " " not in value else None
+    if " " in value or len(value) < 6 or not re.search(r"[\d!@#$%^&*+=?~]", value):
+        return False if stated or (len(value) >= 12 and value.isalpha() and is_random(value)) else None
+    if len(value) < 8 or value.isdigit() or (value.islower() and re.search("[/,=]", value)):
+        return False
+    return not WEAK.search(value) or (len(value) >= 16 and is_random(value))

@@ -1,22 +1,21 @@
 """Finding secrets in text, and putting `${NAME}` placeholders in their place."""
 
 import re
-from bisect import bisect_left
+from array import array
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from skills.pack.secret_labels import CHINESE_LABELS, labelled_secrets
+from skills.pack.secret_labels import labelled_secrets
 from skills.pack.secret_shapes import shaped_secrets
 from skills.pack.secret_values import Candidate
 from skills.pack.text import LineCounter
 
 PLACEHOLDER = re.compile(r"\$\{([A-Z][A-Z0-9_]*)\}")
-# A character outside ASCII as JSON writers escape it, once or twice over.
-ESCAPED = re.compile(r"\\{1,2}u(?!00[0-7])([0-9a-fA-F]{4})")
-ESCAPED_LABEL = re.compile(
-    "|".join(rf"u{ord(label[-2]):x}\\{{1,2}}u{ord(label[-1]):x}" for label in CHINESE_LABELS), re.I
-)
+# A run of characters outside ASCII as JSON writers escape them, once or several times over.
+_CODE = r"u(?!00[0-7]|[dD][89a-fA-F])[0-9a-fA-F]{4}"
+ESCAPED = re.compile(rf"(\\(?<!\\\\)\\*+){_CODE}(?:\1{_CODE})*+")
 GENERAL_NAMES = {"TOKEN", "KEY", "API_KEY", "PASSWORD", "SECRET", "SECRET_KEY"}
 # A shorter value turns up by chance too often to be masked wherever it stands.
 SPREAD_CHARS = 6
@@ -41,7 +40,7 @@ class Masked(NamedTuple):
 def find_secrets(text: str) -> list[Secret]:
     """In order, and never overlapping."""
     lines = LineCounter(text)
-    found = _merged([*shaped_secrets(text), *labelled_secrets(text), *_labelled_in_escapes(text)])
+    found = _merged([*shaped_secrets(text), *_labelled(text)])
     return [Secret(start, end, lines.at(start), name, certain, quote) for start, end, name, certain, quote in found]
 
 
@@ -129,18 +128,23 @@ def _merged(candidates: list[Candidate]) -> list[Candidate]:
     return merged
 
 
-def _labelled_in_escapes(text: str) -> Iterator[Candidate]:
-    """Chinese labels in JSON that was written as ASCII: search the unescaped text, and map the offsets back."""
-    if "\\u" not in text or not ESCAPED_LABEL.search(text):
-        return
-    positions: list[int] = []
-    shifts = [0]
+def _labelled(text: str) -> Iterator[Candidate]:
+    """JSON written as ASCII hides its Chinese, so search the unescaped text and map the offsets back."""
+    # For each run: where it starts in either text, its characters, and the length of one escape.
+    starts, originals, lengths, widths = (array("q", [0]) for _ in range(4))
 
-    def unescape(escape: re.Match[str]) -> str:
-        positions.append(escape.start() - shifts[-1])
-        shifts.append(shifts[-1] + len(escape[0]) - 1)
-        return chr(int(escape[1], 16))
+    def unescape(run: re.Match[str]) -> str:
+        characters = bytes.fromhex(run[0].replace(run[1] + "u", "")).decode("utf-16-be")
+        starts.append(run.start() - (originals[-1] - starts[-1]) - lengths[-1] * (widths[-1] - 1))
+        originals.append(run.start())
+        lengths.append(len(characters))
+        widths.append(len(run[1]) + 5)
+        return characters
+
+    def original(offset: int) -> int:
+        run = bisect_right(starts, offset) - 1
+        beyond = offset - starts[run]
+        return originals[run] + beyond + min(beyond, lengths[run]) * (widths[run] - 1)
 
     for found in labelled_secrets(ESCAPED.sub(unescape, text)):
-        start, end = (offset + shifts[bisect_left(positions, offset)] for offset in (found.start, found.end))
-        yield found._replace(start=start, end=end)
+        yield found._replace(start=original(found.start), end=original(found.end)) if len(starts) > 1 else found

@@ -1,7 +1,11 @@
 """Bytes to text."""
 
+import re
+
 ENCODINGS = ["utf-8", "gb18030", "cp1252"]
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+# No database stores these: the zero character, and half of a surrogate pair.
+UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:

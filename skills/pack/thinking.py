@@ -8,12 +8,13 @@ from skills.pack.code import INLINE_CODE, fenced_spans
 _NAMES = (
     r"(?:\w{1,12}:)?(?:redacted_)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad|inner_monologue)"
 )
+# Every branch starts with a literal, which lets `re` skip ahead.
 TAG = re.compile(
     rf"""
       <(?P<name>{_NAMES})(?:\s[^<>\n]{{0,200}})?(?<!/)>
-    | (?P<closing></{_NAMES}\s{{0,8}}>|◁/think▷|\[/THINK\]|<\|end_of_thought\|>)
     | <(?P<details>details)\s[^<>]{{0,200}}?type=\\?["']reasoning[^<>]{{0,200}}>
-    | ◁think▷ | (?-i:\[THINK\]) | <\|begin_of_thought\|> | <\|channel\|>analysis<\|message\|>
+    | </{_NAMES}\s{{0,8}}>
+    | ◁/?think▷ | \[/?(?-i:THINK)\] | <\|(?:begin|end)_of_thought\|> | <\|channel\|>analysis<\|message\|>
     """,
     re.IGNORECASE | re.VERBOSE,
 )
@@ -47,7 +48,7 @@ def thinking_spans(text: str) -> Iterator[tuple[int, int]]:
             fence = next(fences, (len(text), len(text)))
         if fence[0] <= tag.start() or _in_inline_code(text, tag, done):
             continue
-        if tag["closing"]:
+        if not (tag["name"] or tag["details"] or tag[0].lower() in CLOSERS):
             # Some servers put the opening tag in the prompt, so the reply starts in mid-thought.
             if done or _is_mention(text, tag):
                 continue

@@ -1,0 +1,111 @@
+"""Finding the skills among a set of files, and reading each into a pack."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
+
+from cadau.errors import Invalid
+from cadau.i18n import gettext as _
+from skills.pack import limits
+from skills.pack.document import Document, read
+from skills.pack.entries import Entry
+from skills.pack.export import PackFile
+from skills.pack.paths import SKILL_FILE, check_layout, is_skill_file
+from skills.pack.slugs import is_slug
+from skills.pack.text import decode
+
+SHOWN_PATHS = 5
+
+
+@dataclass(frozen=True)
+class Pack:
+    document: Document
+    files: dict[str, PackFile]
+    slug: str = ""
+    """The slug that it had where it came from, if any."""
+    notes: list[str] = field(default_factory=list)
+    """What was repaired or left out."""
+    body_line: int = 1
+
+
+@dataclass(frozen=True)
+class Found:
+    """One skill's entries, not yet read."""
+
+    main: Entry
+    fallback_name: str
+    entries: dict[str, Entry] = field(default_factory=dict)
+
+    @property
+    def path(self) -> str:
+        return self.main.path
+
+    def load(self) -> Pack:
+        if self.main.left_out:
+            raise Invalid(_("SKILL.md was left out (%(reason)s).") % {"reason": self.main.left_out})
+        kept = {path: entry for path, entry in self.entries.items() if not entry.left_out}
+        limits.check_size(SKILL_FILE, self.main.size, limits.MAX_DOCUMENT_BYTES)
+        limits.check_files({path: entry.size for path, entry in kept.items()})
+        check_layout(kept)
+        reading = read(decode(self.main.read()), self.fallback_name)
+        files = {path: PackFile(entry.read(), entry.executable) for path, entry in sorted(kept.items())}
+        notes = reading.repairs + left_out_notes(replace(entry, path=path) for path, entry in self.entries.items())
+        return Pack(reading.document, files, reading.slug if is_slug(reading.slug) else "", notes, reading.body_line)
+
+
+def find_skills(entries: Iterable[Entry], name: str) -> tuple[list[Found], list[str]]:
+    """The skills, and notes on the files that belong to none. `name` is that of the file or folder that held them.
+
+    A SKILL.md below another skill's folder is one of that skill's files.
+    """
+    by_depth = sorted(entries, key=lambda entry: (entry.path.count("/"), not entry.path.endswith(SKILL_FILE)))
+    skills: dict[str, Found] = {}
+    for entry in by_depth:
+        folder = entry.path.rpartition("/")[0]
+        if is_skill_file(entry.path) and not entry.litter and _owner(entry.path, skills) is None:
+            skills[folder] = Found(entry, folder.rpartition("/")[2] or _stem(name))
+    outside = []
+    for entry in by_depth:
+        if (folder := _owner(entry.path, skills)) is None:
+            outside.append(replace(entry, left_out=entry.left_out or _("outside every skill")))
+        elif entry is not skills[folder].main:
+            _add(skills[folder], entry.path[len(folder) :].lstrip("/"), entry)
+    return sorted(skills.values(), key=lambda found: found.path), left_out_notes(outside)
+
+
+def left_out_notes(entries: Iterable[Entry]) -> list[str]:
+    by_reason = defaultdict(list)
+    for entry in entries:
+        if entry.left_out:
+            by_reason[entry.left_out].append(entry.path)
+    notes = []
+    for reason, paths in by_reason.items():
+        shown = ", ".join(paths[:SHOWN_PATHS])
+        if len(paths) > SHOWN_PATHS:
+            shown = _("%(paths)s and %(count)s more") % {"paths": shown, "count": len(paths) - SHOWN_PATHS}
+        notes.append(_("Left out (%(reason)s): %(paths)s") % {"reason": reason, "paths": shown})
+    return notes
+
+
+def _add(skill: Found, path: str, entry: Entry) -> None:
+    if path.lower() == SKILL_FILE.lower() or path in skill.entries:
+        # Under a key that no file can have, so that the note names it and the first one stays.
+        skill.entries[f"./{path}"] = replace(entry, left_out=entry.left_out or _("a second file of the same name"))
+    else:
+        skill.entries[path] = entry
+
+
+def _owner(path: str, skills: dict[str, Found]) -> str | None:
+    folder = path
+    while folder:
+        folder = folder.rpartition("/")[0]
+        if folder in skills:
+            return folder
+    return None
+
+
+def _stem(name: str) -> str:
+    """A file called SKILL.md says nothing of the skill's name, but report.zip does."""
+    path = PurePosixPath(name)
+    return "" if is_skill_file(name) else path.stem if path.suffix.lower() in (".zip", ".skill", ".md") else path.name
