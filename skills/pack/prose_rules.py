@@ -30,7 +30,8 @@ UNFILLED = re.compile(
     r"|(?i:(?:insert|fill in|describe|add) [^\]\n]{1,60} here))[\]>）)】](?!\()"
 )
 UNWRITTEN = re.compile(
-    r"(?:^|\n)[ \t>*-]{0,8}(?:[^\n:：|]{1,30}+[:：] ?)?(?:TODO(?:[:：].{0,200})?|TBD|待补充|待填写|待完善)[.。]?(?=\n|$)"
+    r"(?:^|\n)[ \t>*-]{0,8}(?:[^\n:：|]{1,30}+[:：] ?)?(?:TODO(?:[:：].{0,200})?|TBD|待补充|待填写|待完善)[.。]?"
+    r"(?=\n|$)"
     r"|Lorem ipsum dolor|Replace with description of"
 )
 UNWRITTEN_HINTS = ("TODO", "TBD", "待", "Lorem ipsum", "Replace with")

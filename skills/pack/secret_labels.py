@@ -5,20 +5,14 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
+from skills.pack.secret_nearby import nearby_secrets
 from skills.pack.secret_values import Candidate, is_random, judge_password, judge_token
 
 # What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
-ENGLISH_STEMS = [
-    *("pass(?!e[dsn]|ing)", "pw", "secret(?!s)", "token(?!s|iz)", "key(?!s|word|board)", "auth(?!or(?!iz)|en)"),
-    *(
-        "bearer",
-        "cred(?:ential|s)",
-        "cookie",
-        "sess(?:ion)?id",
-        "sig(?:n|nature)?(?![a-z])",
-        "sk(?<![a-z]sk)(?![a-z-])",
-    ),
-]
+ENGLISH_STEMS = r"""
+    pass(?!e[dsn]|ing)  pw  secret(?!s)  token(?!s|iz)  key(?!s|word|board)  auth(?!or(?!iz)|en)  bearer  cookie
+    cred(?:ential|s)  sess(?:ion)?id  sig(?:n|nature)?(?![a-z])  sk(?<![a-z]sk)(?![a-z-])  log[\x20-]?in  sign[\x20-]in
+""".split()  # noqa: SIM905
 STEMS = [re.compile(stem) for stem in [*ENGLISH_STEMS, *CHINESE_LABELS]]
 REST_OF_LABEL = re.compile(r"[A-Za-z0-9_]{0,40}+(?:-[A-Za-z]{1,20}+){0,4}+")
 LABEL_CHARACTERS = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-"
@@ -40,8 +34,8 @@ ASSIGNED = re.compile(
 SAID = re.compile(
     r"(?: ?[(（][^()（）\n\"\\]{1,30}[)）])?"
     r"(?: (?:for|of|on|to|in|at)(?: [\w.@'-]{1,40}+){1,4}?(?= (?:is|was|to)\b|:))?"
-    r"(?P<verb>(?:,? (?:is|was|are|be|should|will|would|has|been|now|still|just|set|reset|changed|to|as|it's|it|which)\b)"
-    r"{1,4}+|'s|(?:[ ，,]?[\u4e00-\u9fff]){1,14}+)?"
+    r"(?P<verb>(?:,? (?:is|was|are|be|should|will|would|has|been|now|still|just|set|reset|changed|to|as"
+    r"|it's|it|which)\b){1,4}+|'s|(?:[ ，,]?[\u4e00-\u9fff]){1,14}+)?"
     rf"[ \t]{{0,4}}+(?P<sign>[:：=]|-(?= ))?[ \t]{{0,4}}+{_NEXT_LINE}{_OPENING}"
 )
 SAYS_THE_VALUE = re.compile(r"(?:是|为|為|成|那个|这个|is|be|to|as)$")
@@ -50,9 +44,9 @@ OTHER_SUBJECT = re.compile("号|账户|用户|地址|文件|路径|名|版本|�
 # "username/password: bob/…" and 账号密码是 bob / …: the user comes first in the value too.
 USER_AND = re.compile(r"(?:user(?:name)?|login|账号|帐号|账户|用户名) ?(?:[/&和与、]|and)? ?$", re.IGNORECASE)
 USER = re.compile(r"[\w.@+-]{1,60}+(?: ?[/:] ?| and |[，、]| 和 )(?=[!-~])", re.ASCII)
-# "… is the API key": the value comes first.
-NAMED_AFTERWARDS = re.compile(r"(?: is (?:the|my|our|your)(?: \w+)? |[ ，]?(?:这是|就是|是)[\u4e00-\u9fff]{0,6} ?)$")
-LAST_WORD = re.compile(r"(?:\\[nrt]|[^!-~]|[\"'`]|^)(?P<value>[!#-&(-\[\]-_a-~]++)`?$")
+# The label has a value, which was no secret, so there is none to look for further off.
+HAS_ITS_VALUE = re.compile(r"""\\*["']?(?::| ?=) ?\\*["']?[\w$<{\[]|[(.]\w""", re.ASCII)
+GIVEN_AS_EXAMPLE = re.compile(r"(?:[Ee]xample:|e\.g\.|示例|例如)[^\n]*$")
 
 CLOSERS = {"“": "”", "‘": "’", "「": "」", "『": "』"}
 # Printable ASCII up to a quote or one of JSON's escapes.
@@ -92,16 +86,12 @@ class _Reader:
             before, typed = outside, before[len(outside) + outside.endswith("\\") :] + text[start:end]
             if typed.lower() == "key" and before.endswith(" "):  # "API key", "public key"
                 typed = before[len(before[:-1].rstrip(LABEL_CHARACTERS)) :] + typed
-        if (label := read_label(typed)) and not before.endswith(("${", "$")):
-            yield from self._after(end, label, typed, before)
-            if ("是" in before or " is " in before) and (named := NAMED_AFTERWARDS.search(before)):
-                yield from self._before(max(0, start - LABEL_REACH) + named.start(), label)
-
-    def _before(self, end: int, label: Label) -> Iterator[Candidate]:
-        if word := LAST_WORD.search(self.text, max(0, end - LONG_VALUE * 2), end):
-            value = word["value"]
-            if self.judge_password(value, stated=False) if label.kind == "password" else self.judge_token(value):
-                yield Candidate(*word.span("value"), label.name, certain=False)
+        if not (label := read_label(typed)) or before.endswith(("${", "$")):
+            return
+        found = [] if label.kind == "login" else list(self._after(end, label, typed, before))
+        yield from found
+        if not found and typed.lower() != "pass" and not HAS_ITS_VALUE.match(text, end):
+            yield from nearby_secrets(text, start, end, label)
 
     def _after(self, position: int, label: Label, typed: str, before: str) -> Iterator[Candidate]:
         text = self.text
@@ -135,6 +125,8 @@ class _Reader:
             certain = self._token(text[start:end], label, stated=bool(assigned or says), scheme=bool(link["scheme"]))
         if certain is None or (link["sign"] in (",", "|", ">") and not certain):
             return
+        if certain and label.kind == "password" and GIVEN_AS_EXAMPLE.search(before):
+            certain = False
         # A number in JSON needs quotes once it is a placeholder.
         quote = assigned["closed"] or "" if assigned and not link["quote"] and link["sign"] == ":" else ""
         yield Candidate(start, end, label.name, certain, quote)

@@ -7,7 +7,8 @@ from typing import Literal, NamedTuple
 CHINESE_LABELS = {
     **dict.fromkeys(["密码", "密碼", "口令", "授权码"], "PASSWORD"),
     **dict.fromkeys(["密钥", "秘钥", "密鑰", "金鑰", "私钥"], "SECRET_KEY"),
-    **dict.fromkeys(["令牌", "權杖", "凭证", "凭据"], "TOKEN"),
+    **dict.fromkeys(["令牌", "權杖", "凭证", "凭据", "鉴权"], "TOKEN"),
+    **dict.fromkeys(["登录", "登陆", "账号", "帐号"], "LOGIN"),
 }
 WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
@@ -30,8 +31,8 @@ HARMLESS = re.compile(
 
 class Label(NamedTuple):
     name: str
-    kind: Literal["password", "token", "vague"]
-    """After a vague label, such as `key`, even a random value is only a doubtful secret."""
+    kind: Literal["password", "token", "vague", "login"]
+    """After a vague label, such as `key`, even a random value is doubtful. A login has a password near it."""
 
 
 @lru_cache(maxsize=4096)
@@ -39,6 +40,8 @@ def read_label(typed: str) -> Label | None:
     name = CHINESE_LABELS.get(typed) or "_".join(WORDS.findall(typed)).upper()
     if PASSWORD.search(name):
         return Label(name if "_" in name else "PASSWORD", "password")
+    if name in ("LOGIN", "LOG_IN", "SIGN_IN"):
+        return Label("PASSWORD", "login")
     if HARMLESS.search(name):
         return None
     if TOKEN.search(name):

@@ -51,10 +51,11 @@ SHAPES = [
     ("FEISHU_WEBHOOK_TOKEN", re.compile(r"/open-apis/bot/(?:v2/)?hook/(?P<value>[\w-]{20,}+)", re.ASCII)),
     ("SLACK_WEBHOOK_TOKEN", re.compile(r"hooks\.slack\.com/\w{1,12}/(?P<value>[\w/]{30,}+)", re.ASCII)),
     ("DISCORD_WEBHOOK_TOKEN", re.compile(r"/api/webhooks/\d{15,22}/(?P<value>[\w-]{50,}+)", re.ASCII)),
+    ("API_KEY", re.compile(r"=(?:(?<=[?&]ak=)|(?<=[?&]appid=))(?P<value>[A-Za-z0-9]{32}+)(?!\w)", re.ASCII)),
     ("WECOM_WEBHOOK_KEY", re.compile(r"/cgi-bin/webhook/send\?key=(?P<value>[\w-]{20,}+)", re.ASCII)),
 ]
 # Every shape lies within one such word, and prose has few, so they tell which shapes are worth a pass over the text.
-LONG_WORD = re.compile(r"[\w./+=?:%\\-]{16,}+", re.ASCII)
+LONG_WORD = re.compile(r"[\w./+=?&:%\\-]{16,}+", re.ASCII)
 # A name that happens to start like a key: sk-learn-style-estimators-v2.
 HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,2}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
 # Its lines may be parted by real line breaks, or by the \n of a JSON string. A cut-off key has no END line.
@@ -63,18 +64,28 @@ PRIVATE_KEY = re.compile(
     r"(?P<lines>(?:(?:\s|\\++[nr])*+(?:[A-Za-z0-9+/=]{16,}+|[A-Za-z-]{4,12}: [\w,. -]{1,80}+))++)"
     r"(?:(?:[\sA-Za-z0-9+/=]|\\++[nr]){0,80}+-----END [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----)?"
 )
+_VALUE = r"\\{0,3}[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"
+_OPTIONS = r"[^\n|;\"]{0,200}?(?<= )"
 # Passwords that have a place and no label.
 PASSWORD_PLACES = [
-    # scheme://user:password@host, where the password may itself hold an @
-    re.compile(r"://[^\s:/@\"'\\]{0,100}+:(?P<value>[^\s/\"\\`，。]{1,200})@(?=[\w\[$<{])"),
-    re.compile(r" -u[ =]?\\?[\"']?[\w.@+-]{1,100}+:(?P<value>(?!\d+\s)[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r" --user[ =]\\?[\"']?[\w.@+-]{1,100}+:(?P<value>(?!\d+\s)[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r"mysql\w{0,8} [^\n|;]{0,200}?(?<= )-p\\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r"sshpass -p ?\\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r"redis-cli [^\n|;]{0,200}?(?<= )-a \\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r" login [^\n|;]{0,200}?(?<= )-p \\?[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"),
-    re.compile(r"IDENTIFIED (?:WITH \w{1,40} )?BY '(?P<value>[^\s\"'\\]{1,200}+)'"),
-    re.compile(r"identified (?:with \w{1,40} )?by '(?P<value>[^\s\"'\\]{1,200}+)'"),
+    re.compile(place)
+    for place in (
+        r"://[^\s:/@\"'\\]{0,100}+:(?P<value>[^\s/\"\\`，。]{1,200})@(?=[\w\[$<{])",  # It may itself hold an @.
+        r"://(?=[A-Za-z]{0,20}\d)(?P<value>[A-Za-z0-9]{24,200}+)@",
+        rf" -(?:u|-user)[ =]?\\{{0,3}}[\"']?[\w.@+-]{{1,100}}+:(?![\d\"]+\W){_VALUE}",
+        r" -u (?P<value>[\w-]{20,200}+): ",
+        rf"mysql\w{{0,8}} {_OPTIONS}-p{_VALUE}",
+        rf"sshpass -p ?{_VALUE}",
+        rf"redis-cli {_OPTIONS}-a {_VALUE}",
+        rf"mongo\w{{0,8}} {_OPTIONS}-p {_VALUE}",
+        rf" login {_OPTIONS}-p {_VALUE}",
+        rf"ldap\w{{3,8}} {_OPTIONS}-w {_VALUE}",
+        rf"zip {_OPTIONS}-P {_VALUE}",
+        r"sqlplus \w{1,100}/(?P<value>[^\s\"'\\@]{1,200}+)",
+        rf"auth=(?:\w{{0,20}}Auth)?\(\\{{0,3}}[\"'][\w.@-]{{1,100}}\\{{0,3}}[\"'], ?(?=[\\\"']){_VALUE}",
+        rf"IDENTIFIED (?:WITH \w{{1,40}} )?BY (?='){_VALUE}",
+        rf"identified (?:with \w{{1,40}} )?by (?='){_VALUE}",
+    )
 ]
 GO_ADDRESS = re.compile(r":(?<=\w:)(?P<value>[^\s:\"\\]{1,200})@tcp\(")
 

@@ -17,7 +17,7 @@ class Candidate(NamedTuple):
 JUDGED_CHARS = 300
 TEMPLATE = re.compile(
     r"""
-      ^\$(?:[a-z_]+|[A-Z_][A-Z\d_]+|env:\w+|\d)$            # $var
+      ^\$(?:[a-z_]+|[A-Z_][A-Z\d_]+|env:\w+|\d)(?:$|/)            # $var
     | \$\{(?:[A-Za-z_][\w.]{2}|\{|\w\}) | \$\([a-z]{2}       # ${VAR}, $(command)
     | \{\{(?:[ .\w]{2}|$) | \{[A-Za-z_][\w.\[\]]+\} | ^\{[\w.\[\]]*\}?$  # {{var}}, {var}
     | ^\[+[\w -]*\]*$ | ^<[\w -]*>?$ | <[A-Za-z _-]{4,}(?:>|$)  # [var], <var>
@@ -48,6 +48,7 @@ REFERENCE = re.compile(
     | [~.]{1,2}/[\w.] | /[a-z][a-z_.-]+(?:/[a-z.]{3}|$) | [A-Za-z]:\\       # a path
     | [\w./-]+\.(?:pem|key|json|txt|env|ya?ml|md|py|js|ts|sh|p12|crt|png|jpg|csv|pdf)$
     | [a-z][a-z+]*:// | arn: | [\w.+-]+@[a-z-]+\.[a-z.]{2,}$        # an address
+    | 0x[0-9a-fA-F]{40}$                                            # a wallet's public address
     | \d{4}-\d\d-\d\d | v?\d+(?:\.\d+)+$ | --?[a-z-]+(?:=|$)        # a date, a version, an option
     """,
     re.VERBOSE,
@@ -66,6 +67,8 @@ WEAK = re.compile(r"p[a@]ss|secret|admin|test|demo|qwerty|hunter2|123", re.IGNOR
 # A word in lower case, capitalised, or in capitals between separators, with vowels where a word has them.
 WORD = re.compile(r"[A-Z]?[a-z]{3,}+|(?<![A-Za-z0-9])[A-Z]{3,12}+(?![A-Za-z0-9])")
 UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]+$|q[^ul]|[jvxz][^aeiouyptc]", re.IGNORECASE)
+DIGIT = re.compile(r"[0-9]")
+CASE_SWITCH = re.compile(r"[a-z][A-Z]")
 DIGITS_INSIDE = re.compile(r"[A-Za-z]\d++(?=[A-Za-z])")
 
 
@@ -98,12 +101,17 @@ def is_random(value: str) -> bool:
 def judge_token(value: str) -> bool | None:
     if len(value) < 8 or not value.isascii() or " " in value or is_placeholder(value):
         return None
-    if REFERENCE.match(value[:JUDGED_CHARS]):
+    value = value[:JUDGED_CHARS]
+    if (value.startswith("0x") or not value.isalnum()) and REFERENCE.match(value.lstrip("[(")):
         return None
-    has_digit = any(map(str.isdigit, value))
-    if is_random(value) and (has_digit or len(value) >= 16):
-        return len(value) >= 16
-    return False if has_digit and not STAND_INS.fullmatch(value[:JUDGED_CHARS]) else None
+    if not DIGIT.search(value):
+        if len(value) < 16 or not is_random(value):
+            return None
+        # Letters alone may be a name in code, unless their case changes at every turn.
+        return True if len(CASE_SWITCH.findall(value)) >= len(value) / 6 else False if value.isalpha() else None
+    if is_random(value):
+        return len(value) >= 16 and not re.search(r"[*<(\[{]", value)
+    return None if STAND_INS.fullmatch(value) else False
 
 
 def judge_password(value: str, *, stated: bool) -> bool | None:
