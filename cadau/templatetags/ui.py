@@ -19,7 +19,7 @@ register.filter("markdown", render)
 
 @register.simple_tag
 @cache
-def icon(name: str) -> SafeString:
+def icon(name: str) -> str:
     """A Lucide icon, as large as the text around it."""
     return lucide(name, size=16, aria_hidden="true", **{"class": "icon"})
 

@@ -15,7 +15,7 @@ from audit.record import record
 from cadau.errors import Conflict, Forbidden, NotFound, Stale
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Role, Workspace
-from skills.access.skills import get_skill, get_version, load_files, unarchived_skills
+from skills.access.skills import function_types, get_skill, get_version, load_files, unarchived_skills
 from skills.actions.drafts import Draft, Origin, check
 from skills.actions.proposals import held, propose
 from skills.actions.revisions import next_revision, writing
@@ -24,6 +24,7 @@ from skills.models.proposal import Cause
 from skills.models.skill import Skill
 from skills.pack.document import Document
 from skills.pack.export import PackFile
+from skills.pack.function_type import guess_function_type
 from skills.pack.slugs import unique_slug
 
 BY_HAND = Origin()
@@ -42,6 +43,7 @@ def create_skill(
     skill = Skill(workspace=actor.workspace, source=source, owner=actor.user)
     require_editable(actor, skill)
     draft = check(document, files or {}, origin)
+    skill.function_type = guess_function_type(draft.document, function_types(actor))
     with writing(actor) as workspace:
         require_free_name(actor, draft.document.name)
         if not _needs_review(workspace, skill, origin):

@@ -49,7 +49,7 @@ def diff_text(before: str, after: str) -> list[Row]:
         if removed and added and (budget := budget - sum(map(len, removed + added))) >= 0:
             old_lines, new_lines = _marked(removed, added)
         else:
-            old_lines, new_lines = ([(Piece(line),) for line in lines] for lines in (removed, added))
+            old_lines, new_lines = [(Piece(line),) for line in removed], [(Piece(line),) for line in added]
         rows += [Row(REMOVED, pieces, old_number=old + i) for i, pieces in enumerate(old_lines, 1)]
         rows += [Row(ADDED, pieces, new_number=new + i) for i, pieces in enumerate(new_lines, 1)]
         old, new = old + len(removed), new + len(added)

@@ -1,9 +1,9 @@
 """The four sentences that a skill starts from, and where each belongs in it."""
 
-import re
 from dataclasses import astuple, dataclass, replace
 
 from skills.pack.document import Document
+from skills.pack.language import language_of
 from skills.pack.sections import SECTION_NAMES, split_sections
 
 _WORDS = {
@@ -22,7 +22,7 @@ class TaskCard:
 
 def add_card(document: Document, card: TaskCard) -> Document:
     """Add the answers to what is already written, in the language that they are in."""
-    language = "zh" if re.search(r"[\u4e00-\u9fff]", "".join(astuple(card))) else "en"
+    language = language_of(" ".join(astuple(card)))
     applicable, not_applicable, brings = _WORDS[language]
     description = document.description
     if card.says and card.says not in description:

@@ -19,6 +19,7 @@ from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack import limits, rules
 from skills.pack.document import Document
+from skills.pack.merge import merge_documents
 from skills.pack.task_card import TaskCard, add_card
 from skills.pages.skill_form import BLANK, SkillForm, TaskCardForm
 
@@ -37,10 +38,14 @@ def editor(request: HttpRequest, actor: Actor, skill_id: int | None = None) -> H
     form = SkillForm(request.POST)
     typed = form.document(current)
     seen = whole_number(request.POST, "version", default=skill.version if skill else 1)
+    overruled = None
     if "from_card" in request.POST and card.is_valid():
         form = _refilled(request, add_card(typed, TaskCard(**card.cleaned_data)))
     elif "merge" in request.POST and skill:
-        form = _refilled(request, _merged(request, skill, seen, typed))
+        # What came in since the version in the form stays a conflict, and is shown again below.
+        base = get_version(skill, whole_number(request.POST, "merge", default=seen))
+        merged = merge_documents(document_of(base), document_of(get_version(skill, seen)), typed)
+        form, overruled = _refilled(request, merged.document), merged.conflicts
     elif form.is_valid():
         with refusals_on(form):
             origin = Origin(form.cleaned_data["reason"])
@@ -55,7 +60,8 @@ def editor(request: HttpRequest, actor: Actor, skill_id: int | None = None) -> H
             return go(request, actor, "skill", saved.pk)
 
     skill = skill and get_skill(actor, skill.pk)
-    context = {"skill": skill, "form": form, "card": card, "conflict": skill and _conflict(skill, seen)}
+    conflict = skill and _conflict(skill, seen)
+    context = {"skill": skill, "form": form, "card": card, "conflict": conflict, "overruled": overruled}
     return render(request, "skills/editor.html", context)
 
 
@@ -64,10 +70,6 @@ def _refilled(request: HttpRequest, document: Document) -> SkillForm:
     form = SkillForm(request.POST.dict() | SkillForm.values_of(document))
     form.errors.clear()
     return form
-
-
-def _merged(request: HttpRequest, skill: Skill, seen: int, typed: Document) -> Document:
-    return typed
 
 
 def _conflict(skill: Skill, seen: int) -> dict[str, Any] | None:

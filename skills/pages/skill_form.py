@@ -49,8 +49,8 @@ class SkillForm(forms.Form):
         typed = self.cleaned_data
         names = {kind: [name.strip() for name in re.split("[,，、]", typed.get(kind, ""))] for kind in PERMISSION_KINDS}
         permissions = {kind: list(dict.fromkeys(filter(None, found))) for kind, found in names.items() if any(found)}
-        texts = (typed.get(field, "") for field in ("name", "description", "body_markdown"))
-        return Document(*texts, permissions=permissions, extra=base.extra)  # type: ignore[misc]
+        name, description, body = (typed.get(field, "") for field in ("name", "description", "body_markdown"))
+        return Document(name, description, body, permissions, base.extra)
 
 
 class TaskCardForm(forms.Form):
