@@ -28,6 +28,7 @@ class Action(models.TextChoices):
     SECRET_GRANTED = "secret.granted", _("Secret granted")
     SECRET_REVOKED = "secret.revoked", _("Secret grant revoked")
     SECRET_USED = "secret.used", _("Secret used")
+    REQUEST_CONFIRMED = "request.confirmed", _("Request confirmed")
     VALUE_PURGED = "value.purged", _("Leaked value purged")
     HOST_ALLOWED = "host.allowed", _("Host allowed")
     HOST_REMOVED = "host.removed", _("Host removed")

@@ -1,0 +1,77 @@
+"""Reading the audit trail. Each filter has an index and paging is by cursor, so an old page is as fast as a new one."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from audit.events import Action
+from audit.models import Event
+from cadau.errors import Invalid
+from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, whole_number
+from cadau.workspaces.access import Actor
+from cadau.workspaces.models.workspace import Role
+
+MAX_ID = 2**63 - 1
+_BATCH = 2000
+
+
+@dataclass(frozen=True)
+class EventPage:
+    rows: list[Event]
+    older: int | None
+    """What to pass as `before` for the next page."""
+
+
+def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
+    """Newest first, by `actor`, `skill`, `action`, and the days `since` and `until` (UTC, both included)."""
+    actor.require(Role.ADMIN)
+    events = Event.objects.filter(workspace_id=actor.workspace_id).order_by("-created_at", "-id")
+    if query.get("actor"):
+        events = events.filter(actor=query["actor"])
+    if query.get("skill"):
+        events = events.filter(target_type="skill", target_id=whole_number(query, "skill", default=1, most=MAX_ID))
+    if query.get("action"):
+        if query["action"] not in Action.values:
+            raise Invalid(_("There is no audit action “%(name)s”.") % {"name": query["action"]}, field="action")
+        events = events.filter(action=query["action"])
+    if query.get("since"):
+        events = events.filter(created_at__gte=datetime.combine(_day(query, "since"), time.min, UTC))
+    if query.get("until"):
+        events = events.filter(created_at__lte=datetime.combine(_day(query, "until"), time.max, UTC))
+    return events
+
+
+def page_of_events(actor: Actor, query: Mapping[str, Any]) -> EventPage:
+    events = find_events(actor, query)
+    size = whole_number(query, "page_size", default=DEFAULT_PAGE_SIZE, most=MAX_PAGE_SIZE)
+    if query.get("before"):
+        last_id = whole_number(query, "before", default=1, most=MAX_ID)
+        last = Event.objects.filter(workspace_id=actor.workspace_id, pk=last_id).first()
+        if last is None:
+            raise Invalid(_("before must be the id of one of this workspace's events."), field="before")
+        events = _older_than(last, events)
+    found = list(events[: size + 1])
+    return EventPage(found[:size], found[size - 1].pk if len(found) > size else None)
+
+
+def in_batches(events: QuerySet[Event]) -> Iterator[list[Event]]:
+    """Short queries, so that a slow download holds no transaction open."""
+    batch = list(events[:_BATCH])
+    while batch:
+        yield batch
+        batch = list(_older_than(batch[-1], events)[:_BATCH])
+
+
+def _older_than(last: Event, events: QuerySet[Event]) -> QuerySet[Event]:
+    return events.filter(created_at__lte=last.created_at).exclude(created_at=last.created_at, id__gte=last.pk)
+
+
+def _day(query: Mapping[str, Any], name: str) -> date:
+    try:
+        return date.fromisoformat(query[name])
+    except ValueError:
+        raise Invalid(_("%(name)s must be a date such as 2030-12-31.") % {"name": name}, field=name) from None
