@@ -1,13 +1,18 @@
+import logging
 import re
 import uuid
 from collections.abc import Callable
 
+from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.translation import gettext as _
 
 from audit.record import current_request_id
+from cadau.database import outage
 from cadau.error_pages import refusal_response
-from cadau.errors import Invalid, Refused
+from cadau.errors import Invalid, Refused, TooLarge
+
+logger = logging.getLogger(__name__)
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
@@ -32,16 +37,32 @@ def request_id(get_response: Handler) -> Handler:
 
 
 class Refusals:
-    """Answer a refusal that no view caught."""
+    """Answer a request that no view should see, and a refusal or an outage that no view caught."""
 
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
 
     def __call__(self, request: HttpRequest) -> HttpResponse:
-        # PostgreSQL cannot even compare such text, so it must not reach a query.
-        if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return refusal_response(request, Invalid(_("The address contains a NUL character.")))
-        return self.get_response(request)
+        refusal = _unfit(request)
+        return refusal_response(request, refusal) if refusal else self.get_response(request)
 
     def process_exception(self, request: HttpRequest, exception: Exception) -> HttpResponse | None:
-        return refusal_response(request, exception) if isinstance(exception, Refused) else None
+        if isinstance(exception, Refused):
+            return refusal_response(request, exception)
+        if refusal := outage(exception):
+            logger.error("%s (%s)", refusal, type(exception.__cause__ or exception).__name__)
+            return refusal_response(request, refusal)
+        return None
+
+
+def _unfit(request: HttpRequest) -> Refused | None:
+    # PostgreSQL cannot even compare such text, so it must not reach a query.
+    if "\0" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
+        return Invalid(_("The address contains a NUL character."))
+    if error := request.META.get("cadau.unread_body"):
+        return outage(error) or Invalid(_("The request is malformed."))
+    length = str(request.META.get("CONTENT_LENGTH", ""))
+    if length.isdecimal() and int(length) > settings.CADAU_MAX_REQUEST_BYTES:
+        limit = settings.CADAU_MAX_REQUEST_BYTES // 2**20
+        return TooLarge(_("The request is larger than %(limit)d MiB.") % {"limit": limit})
+    return None

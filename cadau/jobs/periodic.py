@@ -1,15 +1,18 @@
-"""Chores that every worker repeats. Several workers may run the same one at once, so each must be safe to double."""
+"""Chores that repeat. Several processes may run the same one at once, so each must be safe to double."""
 
 from collections.abc import Callable
 
 Chore = Callable[[], None]
 
 chores: dict[Chore, float] = {}
+flushes: dict[Chore, float] = {}
 
 
-def every(*, seconds: float) -> Callable[[Chore], Chore]:
+def every(*, seconds: float, flush: bool = False) -> Callable[[Chore], Chore]:
+    """Run it in every worker. A `flush` saves what a process buffers, so web processes run it too, and last at exit."""
+
     def register(chore: Chore) -> Chore:
-        chores[chore] = seconds
+        (flushes if flush else chores)[chore] = seconds
         return chore
 
     return register

@@ -14,7 +14,11 @@ CADAU_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
 SECRET_KEY = os.environ.get("CADAU_SECRET_KEY") or stored_key(CADAU_DATA_DIR)
 
 if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dj_database_url.config(conn_max_age=60, conn_health_checks=True)}
+    DATABASES = {"default": dj_database_url.config(engine="cadau.postgresql")}
+    # A process has more threads than PostgreSQL allows connections. The short reconnect_timeout stops the pool from
+    # backing off for minutes after an outage.
+    _POOL = {"min_size": 1, "max_size": int(os.environ.get("CADAU_DATABASE_CONNECTIONS") or 16), "timeout": 10}
+    DATABASES["default"].setdefault("OPTIONS", {})["pool"] = _POOL | {"reconnect_timeout": 2}
 else:
     DATABASES = {
         "default": {
@@ -32,6 +36,7 @@ _SHARED_CACHE = {"BACKEND": "django.core.cache.backends.redis.RedisCache", "LOCA
 CACHES = {"default": _SHARED_CACHE if REDIS_URL else _LOCAL_CACHE, "local": _LOCAL_CACHE | {"LOCATION": "local"}}
 
 CADAU_PUBLIC_URL = os.environ.get("CADAU_PUBLIC_URL", "").rstrip("/")
+CADAU_MAX_REQUEST_BYTES = int(os.environ.get("CADAU_MAX_REQUEST_BYTES") or 2**30)
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]"]
 if CADAU_PUBLIC_URL:
     ALLOWED_HOSTS.append(urlsplit(CADAU_PUBLIC_URL).hostname or "")
