@@ -1,5 +1,8 @@
 // Behaviour that every page shares, switched on by data attributes because the CSP allows no inline script.
 
+// The server shows dates in this zone.
+document.cookie = `timezone=${Intl.DateTimeFormat().resolvedOptions().timeZone}; path=/; max-age=31536000; samesite=lax`;
+
 function toast(text, kind = "bad") {
   const notice = Object.assign(document.createElement("div"), { className: `notice ${kind}`, textContent: text });
   document.querySelector(".toasts").append(notice);
@@ -59,7 +62,7 @@ window.addEventListener("beforeunload", (event) => {
 });
 
 document.addEventListener("mouseover", ({ target }) => {
-  if (target.matches("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString();
+  if (target.matches("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString(document.documentElement.lang);
 });
 
 // Empty filters stay out of the address.

@@ -15,7 +15,7 @@ from audit.record import record
 from cadau.errors import Conflict, Forbidden, NotFound, Stale
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Role, Workspace
-from skills.access.skills import function_types, get_skill, get_version, load_files, unarchived_skills
+from skills.access.skills import function_types, get_skill, get_version, load_files, unarchived_skills, versions_of
 from skills.actions.drafts import Draft, Origin, check
 from skills.actions.proposals import held, propose
 from skills.actions.revisions import next_revision, writing
@@ -120,6 +120,7 @@ def roll_back_skill(
 
 def copy_skill(*, actor: Actor, skill: Skill) -> Skill:
     """An editable copy in the actor's workspace, of a skill that the caller loaded from this one or another."""
+    require_not_withdrawn(skill)
     name, number = skill.name, 1
     while unarchived_skills(actor).filter(name=name).exists():
         number += 1
@@ -138,6 +139,12 @@ def require_editable(actor: Actor, skill: Skill) -> None:
         raise Forbidden(_("Built-in and folder skills cannot be changed here. Make a copy, and change that."))
     if skill.archived_at:
         raise Conflict(_("This skill is archived. Restore it first."))
+
+
+def require_not_withdrawn(skill: Skill) -> None:
+    """A skill stays at a withdrawn version, paused, when there was no other one to go back to."""
+    if versions_of(skill).filter(version=skill.version, withdrawn_at__isnull=False).exists():
+        raise Conflict(_("This version was withdrawn. Edit the skill to publish a new one first."))
 
 
 def require_free_name(actor: Actor, name: str) -> None:

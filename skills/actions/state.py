@@ -13,7 +13,7 @@ from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Role, Workspace
 from skills.access.skills import all_skills, get_skill
 from skills.actions.revisions import next_revision, writing
-from skills.actions.skills import free_slug, require_free_name
+from skills.actions.skills import free_slug, require_free_name, require_not_withdrawn
 from skills.models.skill import Skill
 
 
@@ -21,6 +21,8 @@ def set_paused(*, actor: Actor, skill: Skill, paused: bool) -> Skill:
     actor.require_write(Role.EDITOR)
     with writing(actor) as workspace:
         skill = get_skill(actor, skill.pk)
+        if not paused:
+            require_not_withdrawn(skill)
         if skill.paused != paused:
             _set(actor, workspace, skill, paused=paused)
             record(actor, Action.SKILL_PAUSED if paused else Action.SKILL_RESUMED, skill)
