@@ -1,22 +1,32 @@
 from typing import Any
 
+from django.http import HttpRequest
 from django.utils.translation import gettext as _
 from rest_framework.authentication import BaseAuthentication
-from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.request import Request
 
-from cadau.workspaces.access import Actor, actor_for_token
+from cadau.errors import Refused
+from cadau.workspaces.access import Actor, Door, actor_for_token
+from cadau.workspaces.actions.rates import count_request
+
+
+class Unauthenticated(Refused):
+    status = 401
+
+
+def bearer(request: HttpRequest | Request, door: str) -> Actor:
+    """Whoever holds the request's token."""
+    scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
+    if scheme.lower() != "bearer":
+        raise Unauthenticated(_("Send a token in the header “Authorization: Bearer TOKEN”."))
+    actor = actor_for_token(token.strip(), door)
+    if actor is None:
+        raise Unauthenticated(_("The token is unknown, expired or revoked."))
+    count_request(actor)
+    return actor
 
 
 class TokenAuthentication(BaseAuthentication):
-    def authenticate(self, request: Request) -> tuple[Any, Actor] | None:
-        scheme, _space, token = request.META.get("HTTP_AUTHORIZATION", "").partition(" ")
-        if scheme.lower() != "bearer":
-            return None
-        actor = actor_for_token(token.strip())
-        if actor is None:
-            raise AuthenticationFailed(_("The token is unknown, expired or revoked."))
+    def authenticate(self, request: Request) -> tuple[Any, Actor]:
+        actor = bearer(request, Door.API)
         return actor.user, actor
-
-    def authenticate_header(self, request: Request) -> str:
-        return "Bearer"

@@ -12,7 +12,10 @@ from cadau.errors import Held, Refused, Throttled
 
 def problem(status: int, detail: str, **more: Any) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
-    return JsonResponse(body, status=status, content_type="application/problem+json")
+    response = JsonResponse(body, status=status, content_type="application/problem+json")
+    if status == HTTPStatus.UNAUTHORIZED:
+        response["WWW-Authenticate"] = "Bearer"
+    return response
 
 
 def refusal_problem(refusal: Refused) -> HttpResponse:
@@ -30,10 +33,7 @@ def handle_exception(error: Exception, context: Any) -> HttpResponse | None:
     if isinstance(error, ValidationError):
         return problem(error.status_code, " ".join(_sentences(error.detail, "")))
     if isinstance(error, APIException):
-        response = problem(error.status_code, str(error.detail))
-        if error.status_code == HTTPStatus.UNAUTHORIZED:
-            response["WWW-Authenticate"] = "Bearer"
-        return response
+        return problem(error.status_code, str(error.detail))
     return None
 
 

@@ -1,13 +1,34 @@
-"""The JSON API and its schema."""
+"""The JSON API, its schema and its rate limits."""
+
+import os
+
+# For each person in each workspace; 0 is no limit.
+CADAU_MODEL_CALLS_PER_MINUTE = int(os.environ.get("CADAU_MODEL_CALLS_PER_MINUTE") or 300)
+CADAU_REQUESTS_PER_MINUTE = int(os.environ.get("CADAU_REQUESTS_PER_MINUTE") or 0)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["cadau.api.auth.TokenAuthentication"],
     "DEFAULT_PERMISSION_CLASSES": ["rest_framework.permissions.IsAuthenticated"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["cadau.api.parsers.JSONParser"],
-    "DEFAULT_SCHEMA_CLASS": "drf_spectacular.openapi.AutoSchema",
+    "DEFAULT_CONTENT_NEGOTIATION_CLASS": "cadau.api.parsers.OneFormat",
+    "DEFAULT_METADATA_CLASS": None,
+    "DEFAULT_SCHEMA_CLASS": "cadau.api.schema.Schema",
     "EXCEPTION_HANDLER": "cadau.api.problems.handle_exception",
-    "URL_FORMAT_OVERRIDE": None,
 }
 
-SPECTACULAR_SETTINGS = {"TITLE": "Cadau API", "VERSION": "1"}
+SPECTACULAR_SETTINGS = {
+    "TITLE": "Cadau API",
+    "VERSION": "1",
+    "DESCRIPTION": (
+        "Send `Authorization: Bearer TOKEN`. A token belongs to one person in one workspace and has their role. "
+        "Errors are RFC 9457 problems whose `detail` names the cause. Every answer carries an `X-Request-Id`, "
+        "which is yours if you sent one."
+    ),
+    "SCHEMA_PATH_PREFIX": "/api/v1",
+    "COMPONENT_SPLIT_REQUEST": True,
+    "COMPONENT_SPLIT_PATCH": False,
+    # Choices stay in their fields, so that two of one name never clash.
+    "POSTPROCESSING_HOOKS": ["cadau.api.schema.add_shared_answers"],
+    "ENUM_GENERATE_CHOICE_DESCRIPTION": False,
+}

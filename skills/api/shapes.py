@@ -51,6 +51,8 @@ class ContentSerializer(serializers.Serializer):
 
 
 class SkillSerializer(SkillSummarySerializer, ContentSerializer):
+    may_be_held = True
+
     findings = FindingSerializer(many=True)
 
 

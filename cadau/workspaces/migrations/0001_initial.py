@@ -28,6 +28,16 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Pace",
+            fields=[
+                ("key", models.CharField(max_length=64, primary_key=True, serialize=False)),
+                (
+                    "empty_at",
+                    models.FloatField(help_text="When the bucket will have drained, in seconds since the epoch."),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Workspace",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

@@ -15,3 +15,13 @@ class Spending(models.Model):
 
     def __str__(self) -> str:
         return f"{self.day}: {self.tokens}"
+
+
+class Pace(models.Model):
+    """How much of one rate limit a person has used up in a workspace: a bucket that leaks at the limit's rate."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    empty_at = models.FloatField(help_text="When the bucket will have drained, in seconds since the epoch.")
+
+    def __str__(self) -> str:
+        return self.key
