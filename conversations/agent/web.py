@@ -63,6 +63,7 @@ class Rules:
     keyring: Keyring = field(default_factory=Keyring)
     seconds: float = SECONDS
     max_bytes: int = MAX_BYTES
+    on_send: Callable[[Request], None] | None = None  # hears of each hop that passed every check
 
 
 def check(request: Request, rules: Rules) -> None:
@@ -72,8 +73,7 @@ def check(request: Request, rules: Rules) -> None:
     origin = request.origin
     if not addresses.matches(origin, rules.hosts):
         raise Forbidden(
-            _("%(host)s is not an allowed host. An admin can allow it under Settings, Allowed hosts.")
-            % {"host": origin}
+            _("%(host)s is not an allowed host. An admin can allow it under Settings, Hosts.") % {"host": origin}
         )
     for name in request.secret_names:
         rules.keyring.check(name, origin)
@@ -138,6 +138,8 @@ def _exchange(request: Request, rules: Rules, deadline: Deadline) -> httpx2.Resp
             deadline.watch(details["return_value"].get_extra_info("socket"))
 
     filled = _filled(request, rules.keyring)
+    if rules.on_send:
+        rules.on_send(request)
     timeout = httpx2.Timeout(rules.seconds, connect=min(rules.seconds, CONNECT_SECONDS))
     extensions = {"timeout": timeout.as_dict(), "sni_hostname": origin.host, "trace": trace}
     # A bare transport has no proxy, cookies or redirects of its own, and logs no address.

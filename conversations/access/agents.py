@@ -1,0 +1,32 @@
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from cadau.errors import NotFound
+from cadau.workspaces.access import Actor
+from cadau.workspaces.models.workspace import Role
+from conversations.models.agent import Agent, Knowledge
+
+
+def agents_of(actor: Actor) -> QuerySet[Agent]:
+    return Agent.objects.filter(workspace_id=actor.workspace_id, owner_id=actor.user_id or 0)
+
+
+def get_agent(actor: Actor, agent_id: int) -> Agent:
+    agent = agents_of(actor).filter(pk=agent_id).first()
+    if agent is None:
+        raise NotFound(_("There is no such agent."))
+    return agent
+
+
+def get_knowledge(agent: Agent, knowledge_id: int) -> Knowledge:
+    document = agent.knowledge.filter(pk=knowledge_id).first()
+    if document is None:
+        raise NotFound(_("There is no such document."))
+    return document
+
+
+def grantable_agents(actor: Actor) -> QuerySet[Agent]:
+    """Every member's agents, by name and owner alone."""
+    actor.require(Role.ADMIN)
+    agents = Agent.objects.filter(workspace_id=actor.workspace_id, owner__memberships__workspace=actor.workspace)
+    return agents.select_related("owner").only("name", "workspace_id", "owner__username")
