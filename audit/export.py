@@ -26,7 +26,7 @@ _FORMULA_STARTS = tuple("=+-@＝＋－＠")
 
 
 def as_dict(event: Event) -> dict[str, Any]:
-    return {name: getattr(event, name, None) for name in COLUMNS} | {"created_at": event.created_at.isoformat()}
+    return {name: getattr(event, name) for name in COLUMNS} | {"created_at": event.created_at.isoformat()}
 
 
 def as_json_lines(batches: Iterable[list[Event]]) -> Iterator[str]:

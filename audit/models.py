@@ -28,6 +28,7 @@ class Event(models.Model):
     target_type = models.CharField(max_length=40)
     target_id = models.BigIntegerField(null=True)
     target = models.TextField()
+    skill_id = models.BigIntegerField(null=True, help_text="The skill that the event concerns, whatever its target.")
     detail = models.JSONField(default=dict)
     request_id = models.CharField(max_length=64, blank=True)
 
@@ -36,8 +37,8 @@ class Event(models.Model):
     class Meta:
         ordering = ["-id"]
         indexes = [
-            models.Index(fields=["workspace_id", "id"]),
-            models.Index(fields=["workspace_id", "target_type", "target_id", "id"]),
+            models.Index(fields=["workspace_id", *column, "created_at", "id"])
+            for column in ([], ["actor"], ["skill_id"], ["action"])
         ]
 
     def __str__(self) -> str:

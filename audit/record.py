@@ -22,15 +22,18 @@ class Doer(Protocol):
 
 def record(actor: Doer, action: Action, target: models.Model, **detail: Any) -> Event:
     """Call it in the change's own transaction. `detail` takes ids, versions and names, never secrets or messages."""
+    kind = target._meta.model_name or ""
+    skill_id = target.pk if kind == "skill" else getattr(target, "skill_id", None) or detail.get("skill_id")
     return Event.objects.create(
         workspace_id=actor.workspace_id,
         actor_id=actor.user_id,
         actor=actor.name,
         door=actor.door,
         action=action,
-        target_type=target._meta.model_name or "",
+        target_type=kind,
         target_id=target.pk,
         target=str(target),
+        skill_id=skill_id,
         detail=detail,
         request_id=current_request_id.get(),
     )

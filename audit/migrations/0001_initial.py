@@ -21,15 +21,27 @@ class Migration(migrations.Migration):
                 ("target_type", models.CharField(max_length=40)),
                 ("target_id", models.BigIntegerField(null=True)),
                 ("target", models.TextField()),
+                (
+                    "skill_id",
+                    models.BigIntegerField(
+                        help_text="The skill that the event concerns, whatever its target.", null=True
+                    ),
+                ),
                 ("detail", models.JSONField(default=dict)),
                 ("request_id", models.CharField(blank=True, max_length=64)),
             ],
             options={
                 "ordering": ["-id"],
                 "indexes": [
-                    models.Index(fields=["workspace_id", "id"], name="audit_event_workspa_f4cd7a_idx"),
+                    models.Index(fields=["workspace_id", "created_at", "id"], name="audit_event_workspa_8e9abf_idx"),
                     models.Index(
-                        fields=["workspace_id", "target_type", "target_id", "id"], name="audit_event_workspa_27630f_idx"
+                        fields=["workspace_id", "actor", "created_at", "id"], name="audit_event_workspa_c19bc9_idx"
+                    ),
+                    models.Index(
+                        fields=["workspace_id", "skill_id", "created_at", "id"], name="audit_event_workspa_84af95_idx"
+                    ),
+                    models.Index(
+                        fields=["workspace_id", "action", "created_at", "id"], name="audit_event_workspa_cf03c3_idx"
                     ),
                 ],
             },

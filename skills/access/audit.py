@@ -2,10 +2,11 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from datetime import UTC, date, datetime, time
+from datetime import date, datetime, time
 from typing import Any
 
 from django.db.models import QuerySet
+from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from audit.events import Action
@@ -27,21 +28,22 @@ class EventPage:
 
 
 def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
-    """Newest first, by `actor`, `skill`, `action`, and the days `since` and `until` (UTC, both included)."""
+    """Newest first, by `actor`, `skill`, `action`, and the days `since` and `until` (both included)."""
     actor.require(Role.ADMIN)
     events = Event.objects.filter(workspace_id=actor.workspace_id).order_by("-created_at", "-id")
     if query.get("actor"):
         events = events.filter(actor=query["actor"])
     if query.get("skill"):
-        events = events.filter(target_type="skill", target_id=whole_number(query, "skill", default=1, most=MAX_ID))
+        events = events.filter(skill_id=whole_number(query, "skill", default=1, most=MAX_ID))
     if query.get("action"):
         if query["action"] not in Action.values:
             raise Invalid(_("There is no audit action “%(name)s”.") % {"name": query["action"]}, field="action")
         events = events.filter(action=query["action"])
+    zone = timezone.get_current_timezone()
     if query.get("since"):
-        events = events.filter(created_at__gte=datetime.combine(_day(query, "since"), time.min, UTC))
+        events = events.filter(created_at__gte=datetime.combine(_day(query, "since"), time.min, zone))
     if query.get("until"):
-        events = events.filter(created_at__lte=datetime.combine(_day(query, "until"), time.max, UTC))
+        events = events.filter(created_at__lte=datetime.combine(_day(query, "until"), time.max, zone))
     return events
 
 
@@ -72,6 +74,7 @@ def _older_than(last: Event, events: QuerySet[Event]) -> QuerySet[Event]:
 
 def _day(query: Mapping[str, Any], name: str) -> date:
     try:
-        return date.fromisoformat(query[name])
+        # The calendar's first and last days overflow when they are moved to UTC.
+        return min(max(date.fromisoformat(query[name]), date(1970, 1, 1)), date(9000, 1, 1))
     except ValueError:
         raise Invalid(_("%(name)s must be a date such as 2030-12-31.") % {"name": name}, field=name) from None

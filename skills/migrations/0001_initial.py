@@ -163,14 +163,32 @@ class Migration(migrations.Migration):
                 (
                     "status",
                     models.CharField(
-                        choices=[("open", "Waiting"), ("approved", "Approved"), ("rejected", "Rejected")],
+                        choices=[
+                            ("open", "Waiting"),
+                            ("approved", "Approved"),
+                            ("merged", "Merged"),
+                            ("rejected", "Rejected"),
+                        ],
                         default="open",
                         max_length=8,
                     ),
                 ),
                 ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("edits", models.PositiveIntegerField(default=0)),
+                ("decided_at", models.DateTimeField(null=True)),
+                ("comment", models.TextField(blank=True)),
+                ("published_version", models.PositiveIntegerField(null=True)),
                 (
                     "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "decided_by",
                     models.ForeignKey(
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
@@ -200,9 +218,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
-            options={
-                "abstract": False,
-            },
         ),
         migrations.CreateModel(
             name="SkillVersion",
@@ -318,6 +333,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 condition=models.Q(("archived_at__isnull", True)), fields=("workspace", "slug"), name="one_skill_a_slug"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["workspace", "status", "id"], name="skills_prop_workspa_be2564_idx"),
         ),
         migrations.AddConstraint(
             model_name="skillversion",

@@ -18,6 +18,7 @@ class Cause(models.TextChoices):
 class Outcome(models.TextChoices):
     OPEN = "open", _("Waiting")
     APPROVED = "approved", _("Approved")
+    MERGED = "merged", _("Merged")
     REJECTED = "rejected", _("Rejected")
 
 
@@ -37,6 +38,19 @@ class Proposal(Content):
     author = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
     status = models.CharField(max_length=8, choices=Outcome, default=Outcome.OPEN)
     created_at = models.DateTimeField(auto_now_add=True)
+    edits = models.PositiveIntegerField(default=0)
+
+    decided_by = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+    comment = models.TextField(blank=True)
+    published_version = models.PositiveIntegerField(null=True)
+
+    class Meta:
+        indexes = [models.Index(fields=["workspace", "status", "id"])]
 
     def __str__(self) -> str:
         return self.name
+
+    @property
+    def is_open(self) -> bool:
+        return self.status == Outcome.OPEN
