@@ -70,9 +70,7 @@ def update_skill(
 
     def apply_to(base: Skill) -> Draft:
         require_editable(actor, base)
-        if expected_version not in (None, base.version):
-            message = _("This skill is now at version %(now)d, but the change was made to version %(then)d.")
-            raise Stale(message % {"now": base.version, "then": expected_version})
+        require_version(base, expected_version)
         document = changes if isinstance(changes, Document) else replace(document_of(base), **(changes or {}))
         wanted = {**({} if replace_files else load_files(base.files)), **(files or {})}
         return check(document, {path: file for path, file in wanted.items() if file is not None}, origin)
@@ -139,6 +137,12 @@ def require_editable(actor: Actor, skill: Skill) -> None:
         raise Forbidden(_("Built-in and folder skills cannot be changed here. Make a copy, and change that."))
     if skill.archived_at:
         raise Conflict(_("This skill is archived. Restore it first."))
+
+
+def require_version(skill: Skill, expected: int | None) -> None:
+    if expected not in (None, skill.version):
+        message = _("This skill is now at version %(now)d, but the change was made to version %(then)d.")
+        raise Stale(message % {"now": skill.version, "then": expected})
 
 
 def require_not_withdrawn(skill: Skill) -> None:
