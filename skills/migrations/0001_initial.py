@@ -21,6 +21,23 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Folder",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("faults", models.JSONField(blank=True, default=dict)),
+                ("notes", models.JSONField(blank=True, default=dict)),
+                ("path", models.CharField(help_text="No link is followed out of it.", max_length=600)),
+                ("skills_path", models.CharField(help_text="The folder that holds ID/SKILL.md.", max_length=640)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="folders", to="workspaces.workspace"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Skill",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -220,6 +237,36 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="FolderSkill",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("faults", models.JSONField(blank=True, default=dict)),
+                ("notes", models.JSONField(blank=True, default=dict)),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "signature",
+                    models.CharField(
+                        blank=True, help_text="Of the files' listing and the skill's version.", max_length=64
+                    ),
+                ),
+                (
+                    "folder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="skills.folder"
+                    ),
+                ),
+                (
+                    "skill",
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="on_disk",
+                        to="skills.skill",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="SkillVersion",
             fields=[
                 ("id", models.BigIntegerField(auto_created=True, blank=True, db_index=True, verbose_name="ID")),
@@ -302,6 +349,10 @@ class Migration(migrations.Migration):
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
+        migrations.AddConstraint(
+            model_name="folder",
+            constraint=models.UniqueConstraint(fields=("workspace", "skills_path"), name="one_row_a_folder"),
+        ),
         migrations.AddIndex(
             model_name="skill",
             index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_c790d4_idx"),
@@ -337,6 +388,10 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="proposal",
             index=models.Index(fields=["workspace", "status", "id"], name="skills_prop_workspa_be2564_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="folderskill",
+            constraint=models.UniqueConstraint(fields=("folder", "name"), name="one_row_a_skill_folder"),
         ),
         migrations.AddConstraint(
             model_name="skillversion",

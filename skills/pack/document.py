@@ -47,6 +47,7 @@ class Reading:
     """The header's own `name`, which in an exported skill is its slug."""
     body_line: int
     """The line of the file on which the body starts."""
+    key_lines: dict[str, int]
 
 
 def parse(text: str, fallback_name: str = "") -> Document:
@@ -95,7 +96,9 @@ def read(text: str, fallback_name: str = "") -> Reading:
         repairs.append(_("The header has no description, so the body's first paragraph stands in for it."))
     document = Document(name, description, body, _take_permissions(values), values)
     limits.check_document(document)
-    return Reading(document, list(dict.fromkeys(repairs)), slug, text.count("\n") - body.count("\n") + 1)
+    numbered = enumerate(header.split("\n"), text.count("\n", 0, opening.end()) + 1)
+    key_lines = {line.partition(":")[0]: number for number, line in numbered}
+    return Reading(document, list(dict.fromkeys(repairs)), slug, text.count("\n") - body.count("\n") + 1, key_lines)
 
 
 def _plain_key(line: re.Match[str]) -> str:

@@ -7,6 +7,7 @@ from pathlib import PurePosixPath
 from urllib.parse import unquote
 
 from skills.pack.code import blank_code
+from skills.pack.paths import folders_of
 from skills.pack.prose_rules import Hit
 from skills.pack.text import LineCounter
 
@@ -22,7 +23,7 @@ WORD = re.compile(r"[A-Za-z0-9_-]+")
 
 
 def missing_files(body: str, paths: Collection[str]) -> Iterator[Hit]:
-    present = {"SKILL.md", *paths, *(str(folder) for path in paths for folder in PurePosixPath(path).parents)}
+    present = {"SKILL.md", ".", *paths, *folders_of(paths)}
     for pattern, text in ((LINK, blank_code(body)), (STANDARD_PATH, body)):
         lines = LineCounter(text)
         for match in pattern.finditer(text):

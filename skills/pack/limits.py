@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
 from cadau.errors import TooLarge
@@ -64,10 +64,10 @@ def check_files(sizes: Mapping[str, int]) -> None:
         raise TooLarge(message % {"count": len(sizes), "limit": MAX_FILES})
     for path, size in sizes.items():
         check_size(path, size, MAX_FILE_BYTES)
-    check_unpacked(sizes)
+    check_unpacked(sizes.items())
 
 
-def check_unpacked(sizes: Mapping[str, int]) -> None:
-    if (total := sum(sizes.values())) > MAX_UNPACKED_BYTES:
-        what = _("The total of all files (the largest is %(path)s)") % {"path": max(sizes, key=sizes.__getitem__)}
-        check_size(what, total, MAX_UNPACKED_BYTES)
+def check_unpacked(sizes: Collection[tuple[str, int]]) -> None:
+    if (total := sum(size for _path, size in sizes)) > MAX_UNPACKED_BYTES:
+        largest = max(sizes, key=lambda file: file[1])[0]
+        check_size(_("The total of all files (the largest is %(path)s)") % {"path": largest}, total, MAX_UNPACKED_BYTES)

@@ -3,7 +3,6 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from pathlib import PurePosixPath
 
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
@@ -11,11 +10,11 @@ from skills.pack import limits
 from skills.pack.document import Document, read
 from skills.pack.entries import Entry
 from skills.pack.export import PackFile
-from skills.pack.paths import SKILL_FILE, check_layout, is_skill_file
+from skills.pack.paths import SKILL_FILE, check_layout, is_litter, is_skill_file
 from skills.pack.slugs import is_slug
 from skills.pack.text import decode
 
-SHOWN_PATHS = 5
+SHOWN_PATHS = 10
 
 
 @dataclass(frozen=True)
@@ -26,7 +25,10 @@ class Pack:
     """The slug that it had where it came from, if any."""
     notes: list[str] = field(default_factory=list)
     """What was repaired or left out."""
+    repairs: list[str] = field(default_factory=list)
+    """The notes that are about SKILL.md itself."""
     body_line: int = 1
+    key_lines: dict[str, int] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,8 @@ class Found:
     main: Entry
     fallback_name: str
     entries: dict[str, Entry] = field(default_factory=dict)
+    alone: bool = False
+    """It is a SKILL.md by itself, which says nothing about the skill's files."""
 
     @property
     def path(self) -> str:
@@ -49,13 +53,14 @@ class Found:
         limits.check_files({path: entry.size for path, entry in kept.items()})
         check_layout(kept)
         reading = read(decode(self.main.read()), self.fallback_name)
-        files = {path: PackFile(entry.read(), entry.executable) for path, entry in sorted(kept.items())}
+        files = {path: PackFile(entry.read(), bool(entry.executable)) for path, entry in sorted(kept.items())}
         notes = reading.repairs + left_out_notes(replace(entry, path=path) for path, entry in self.entries.items())
-        return Pack(reading.document, files, reading.slug if is_slug(reading.slug) else "", notes, reading.body_line)
+        slug = reading.slug if is_slug(reading.slug) else ""
+        return Pack(reading.document, files, slug, notes, reading.repairs, reading.body_line, reading.key_lines)
 
 
-def find_skills(entries: Iterable[Entry], name: str) -> tuple[list[Found], list[str]]:
-    """The skills, and notes on the files that belong to none. `name` is that of the file or folder that held them.
+def find_skills(entries: Iterable[Entry], fallback_name: str) -> tuple[list[Found], list[str]]:
+    """The skills, and notes on the files that belong to none.
 
     A SKILL.md below another skill's folder is one of that skill's files.
     """
@@ -63,8 +68,8 @@ def find_skills(entries: Iterable[Entry], name: str) -> tuple[list[Found], list[
     skills: dict[str, Found] = {}
     for entry in by_depth:
         folder = entry.path.rpartition("/")[0]
-        if is_skill_file(entry.path) and not entry.litter and _owner(entry.path, skills) is None:
-            skills[folder] = Found(entry, folder.rpartition("/")[2] or _stem(name))
+        if is_skill_file(entry.path) and not is_litter(entry.path) and _owner(entry.path, skills) is None:
+            skills[folder] = Found(entry, folder.rpartition("/")[2] or fallback_name)
     outside = []
     for entry in by_depth:
         if (folder := _owner(entry.path, skills)) is None:
@@ -79,13 +84,15 @@ def left_out_notes(entries: Iterable[Entry]) -> list[str]:
     for entry in entries:
         if entry.left_out:
             by_reason[entry.left_out].append(entry.path)
-    notes = []
-    for reason, paths in by_reason.items():
-        shown = ", ".join(paths[:SHOWN_PATHS])
-        if len(paths) > SHOWN_PATHS:
-            shown = _("%(paths)s and %(count)s more") % {"paths": shown, "count": len(paths) - SHOWN_PATHS}
-        notes.append(_("Left out (%(reason)s): %(paths)s") % {"reason": reason, "paths": shown})
-    return notes
+    message = _("Left out (%(reason)s): %(paths)s")
+    return [message % {"reason": reason, "paths": listed(paths)} for reason, paths in by_reason.items()]
+
+
+def listed(paths: list[str]) -> str:
+    shown = ", ".join(paths[:SHOWN_PATHS])
+    if len(paths) <= SHOWN_PATHS:
+        return shown
+    return _("%(paths)s and %(count)s more") % {"paths": shown, "count": len(paths) - SHOWN_PATHS}
 
 
 def _add(skill: Found, path: str, entry: Entry) -> None:
@@ -103,9 +110,3 @@ def _owner(path: str, skills: dict[str, Found]) -> str | None:
         if folder in skills:
             return folder
     return None
-
-
-def _stem(name: str) -> str:
-    """A file called SKILL.md says nothing of the skill's name, but report.zip does."""
-    path = PurePosixPath(name)
-    return "" if is_skill_file(name) else path.stem if path.suffix.lower() in (".zip", ".skill", ".md") else path.name

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from pathlib import PurePosixPath
 
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
@@ -11,12 +10,17 @@ from skills.pack import limits
 from skills.pack.text import excerpt
 
 SKILL_FILE = "SKILL.md"
-# What operating systems, version control and interpreters leave in folders.
+# What operating systems, version control and package managers leave in folders.
 LITTER = {"__macosx", ".ds_store", "thumbs.db", "desktop.ini", ".git", ".svn", ".hg", "__pycache__"}
+LITTER |= {"node_modules", ".venv"}
 ROOTED = re.compile(r"/|[A-Za-z]:")
 # Control characters, and those that reorder a name on screen or cannot be stored.
 UNPRINTABLE = re.compile("[\0-\x1f\x7f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 MAX_PART_BYTES = 255
+
+
+class Escapes(Invalid):
+    pass
 
 
 def clean_path(typed: str) -> str:
@@ -26,7 +30,7 @@ def clean_path(typed: str) -> str:
     shown = {"path": excerpt(UNPRINTABLE.sub("?", typed), 120)}
     # Windows drops a name's last dots and blanks, so ".. " climbs too.
     if ROOTED.match("/" if path.startswith("/") else "/".join(parts)) or any(not part.strip(". ") for part in parts):
-        raise Invalid(_("The path “%(path)s” leads out of its folder.") % shown, field="path")
+        raise Escapes(_("The path “%(path)s” leads out of its folder.") % shown, field="path")
     if not parts or UNPRINTABLE.search(path):
         raise Invalid(_("“%(path)s” is not a usable file name.") % shown, field="path")
     if len(path) > limits.MAX_PATH_CHARS or any(len(part.encode()) > MAX_PART_BYTES for part in parts):
@@ -36,17 +40,25 @@ def clean_path(typed: str) -> str:
 
 def is_litter(path: str) -> bool:
     parts = path.replace("\\", "/").lower().split("/")
-    return not LITTER.isdisjoint(parts) or parts[-1].startswith("._") or parts[-1] == "icon\r"
+    return not LITTER.isdisjoint(parts) or parts[-1].startswith("._")
 
 
 def is_skill_file(path: str) -> bool:
     return path.rpartition("/")[2].lower() == SKILL_FILE.lower()
 
 
+def folders_of(paths: Iterable[str]) -> set[str]:
+    folders = set()
+    for path in paths:
+        while (path := path.rpartition("/")[0]) and path not in folders:
+            folders.add(path)
+    return folders
+
+
 def check_layout(paths: Iterable[str]) -> None:
     """Refuse files that could not be unpacked side by side: one that is also a folder, or a second SKILL.md."""
     files = set(paths)
-    folders = {str(folder) for path in files for folder in PurePosixPath(path).parents}
+    folders = folders_of(files)
     if clashes := files & folders:
         raise Invalid(_("“%(path)s” is both a file and a folder.") % {"path": min(clashes)}, field="path")
     if any(path.lower() == SKILL_FILE.lower() for path in files | folders):

@@ -10,6 +10,8 @@ UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 def decode(data: bytes) -> str:
     """Text as editors save it: UTF-8, UTF-16 with its mark, GBK or Windows Latin."""
+    if not data:
+        return ""
     from bs4 import UnicodeDammit
 
     return UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
