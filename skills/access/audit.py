@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from audit.events import Action
 from audit.models import Event
+from cadau.database import release_connection
 from cadau.errors import Invalid
 from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, whole_number
 from cadau.workspaces.access import Actor
@@ -64,6 +65,7 @@ def in_batches(events: QuerySet[Event]) -> Iterator[list[Event]]:
     """Short queries, so that a slow download holds no transaction open."""
     batch = list(events[:_BATCH])
     while batch:
+        release_connection()
         yield batch
         batch = list(_older_than(batch[-1], events)[:_BATCH])
 

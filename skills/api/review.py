@@ -25,12 +25,12 @@ class ProposalSummarySerializer(serializers.Serializer):
     cause = serializers.ChoiceField(Cause.values)
     reason = serializers.CharField(allow_blank=True)
     notes = serializers.ListField(child=serializers.CharField())
-    author = serializers.SlugRelatedField("username", read_only=True, allow_null=True)  # type: ignore[var-annotated]
+    author = serializers.CharField(allow_null=True)
     created_at = serializers.DateTimeField()
     skill_id = serializers.IntegerField(allow_null=True, help_text="Null for a new skill until it is published.")
     base_version = serializers.IntegerField(allow_null=True)
     similar_id = serializers.IntegerField(allow_null=True)
-    decided_by = serializers.SlugRelatedField("username", read_only=True, allow_null=True)  # type: ignore[var-annotated]
+    decided_by = serializers.CharField(allow_null=True)
     decided_at = serializers.DateTimeField(allow_null=True)
     comment = serializers.CharField(allow_blank=True)
     published_version = serializers.IntegerField(allow_null=True)
@@ -107,7 +107,7 @@ class ProposalDetail(View):
 
 
 def _decision(name: str, *parameters: OpenApiParameter) -> Any:
-    return extend_schema(name, parameters, request=DecisionSerializer, responses=ProposalSerializer)
+    return extend_schema(name, list(parameters), request=DecisionSerializer, responses=ProposalSerializer)
 
 
 class Decision(View):

@@ -1,4 +1,5 @@
 import django.db.models.deletion
+import django.utils.timezone
 import simple_history.models
 from django.conf import settings
 from django.db import migrations, models
@@ -109,6 +110,44 @@ class Migration(migrations.Migration):
                     models.ForeignKey(
                         on_delete=django.db.models.deletion.PROTECT, related_name="skills", to="workspaces.workspace"
                     ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Rating",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField()),
+                (
+                    "round_id",
+                    models.BigIntegerField(
+                        default=0, help_text="The reply in Messages, or 0 for the version as a whole."
+                    ),
+                ),
+                ("helpful", models.BooleanField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="skills.skill"),
                 ),
             ],
         ),
@@ -383,6 +422,16 @@ class Migration(migrations.Migration):
             model_name="skill",
             constraint=models.UniqueConstraint(
                 condition=models.Q(("archived_at__isnull", True)), fields=("workspace", "slug"), name="one_skill_a_slug"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="rating",
+            index=models.Index(fields=["workspace", "created_at"], name="skills_rati_workspa_967f45_idx"),
+        ),
+        migrations.AddConstraint(
+            model_name="rating",
+            constraint=models.UniqueConstraint(
+                fields=("user", "round_id", "skill", "version"), name="one_rating_an_occasion"
             ),
         ),
         migrations.AddIndex(
