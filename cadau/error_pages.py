@@ -1,5 +1,7 @@
 """How a refusal or a fault is shown: as a page, as a toast for htmx, or as a problem for a program."""
 
+import sys
+
 from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import DisallowedHost, RequestDataTooBig, TooManyFieldsSent, TooManyFilesSent
@@ -11,6 +13,7 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from audit.record import current_request_id
 from cadau.api.problems import refusal_problem
+from cadau.database import outage
 from cadau.errors import Forbidden, Held, Invalid, NotFound, Refused, Throttled, TooLarge
 
 MACHINE_PATHS = ("/api/v1/", "/mcp", "/v1/")
@@ -62,7 +65,8 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    return refusal_response(request, _Fault(_("Something went wrong on the server. Its log has the details.")))
+    fault = outage(sys.exception()) or _Fault(_("Something went wrong on the server. Its log has the details."))
+    return refusal_response(request, fault)
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

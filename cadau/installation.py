@@ -1,21 +1,64 @@
 """Making the database ready for this process."""
 
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
 from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
 
 from cadau import keys
 from cadau.errors import Unavailable
 from cadau.workspaces.models.installation import Installation
 
+# Any number will do that no other program on the same database uses as an advisory lock.
+_LOCK = int.from_bytes(b"cadau")
+
 
 def prepare() -> None:
     """Migrate, and refuse to go on with a key that cannot read what is stored."""
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    with starting_alone():
+        migrate()
+        check_key(Installation.load().key_fingerprint)
+
+
+def migrate() -> None:
+    if pending_migrations():
         call_command("migrate", verbosity=0, interactive=False)
-    if Installation.load().key_fingerprint != keys.fingerprint():
+
+
+def pending_migrations() -> set[tuple[str, str]]:
+    loader = MigrationLoader(connection)
+    known, applied = set(loader.disk_migrations), set(loader.applied_migrations)
+    if any(app in loader.migrated_apps for app, _name in applied - known):
+        raise Unavailable("This database was migrated by a newer Cadau. Upgrade this one, or restore an older backup.")
+    return set(loader.graph.nodes) - applied
+
+
+def check_key(fingerprint: str) -> None:
+    if fingerprint != keys.fingerprint():
         raise Unavailable(
-            "The secret key is not the one that this database was made with. "
+            "The secret key is not the one that this data was made with. "
             "Set CADAU_SECRET_KEY to it; the first machine has it in the file secret-key of its data folder."
         )
+
+
+@contextmanager
+def starting_alone() -> Iterator[None]:
+    """Processes that start together take turns. Both kinds of lock end with a process that is killed."""
+    if connection.vendor == "sqlite":
+        # A second, empty database is a file lock that works on every platform.
+        with closing(sqlite3.connect(f"{connection.settings_dict['NAME']}-lock", timeout=3600)) as lock:
+            lock.execute("PRAGMA journal_mode=OFF")
+            lock.execute("BEGIN EXCLUSIVE")
+            yield
+    elif connection.in_atomic_block:
+        yield
+    else:
+        with connection.cursor() as cursor:
+            cursor.execute("SELECT pg_advisory_lock(%s)", [_LOCK])
+            try:
+                yield
+            finally:
+                cursor.execute("SELECT pg_advisory_unlock(%s)", [_LOCK])

@@ -1,36 +1,61 @@
-"""The web server. Its worker is a fresh process, so nothing here may need Django before `load` has set it up."""
+"""The web server: granian, on threads of this process, so that Django loads once and one signal reaches everything."""
 
+import gc
+import socket
 from typing import Any
+
+from django.conf import settings
+from django.urls import get_resolver
+from granian.constants import Interfaces
+from granian.log import LogLevels
+from granian.server import MTServer
+
+from cadau.errors import Unavailable
+from cadau.jobs import worker
 
 # A streamed reply holds a thread for as long as it lasts.
 THREADS = 128
 
 
-def serve(host: str, port: int) -> None:
-    from granian import Granian
-    from granian.constants import Interfaces
-    from granian.log import LogLevels
+class _Server(MTServer):
+    def _check_gil(self) -> None:
+        """Granian keeps this mode for free-threaded Python, since several workers would share the GIL. We run one."""
 
-    server = Granian(
+    def shutdown(self, exit_code: int = 0) -> None:
+        for thread in self.wrks:
+            thread.terminate()
+        worker.stop(busy=lambda: any(thread.inner.is_alive() for thread in self.wrks))
+
+
+def resolve(host: str, port: int) -> str:
+    """The address to listen on, once it is known to be free. Granian would silently share it with another Cadau."""
+    try:
+        family, *_rest, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
+        with socket.create_server(address, family=family):
+            return str(address[0])
+    except (OSError, OverflowError) as error:
+        raise Unavailable(f"Cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from None
+
+
+def serve(address: str, port: int, *, jobs: bool) -> None:
+    from cadau.wsgi import application
+
+    def load() -> Any:
+        # Now, or the first visitors would import every view, at once and from several threads.
+        get_resolver().url_patterns  # noqa: B018
+        worker.start(jobs=jobs)
+        # What is loaded by now lives for ever, so the collector need not walk it again.
+        gc.freeze()
+        return application
+
+    server = _Server(
         "cadau",
-        address=host,
+        address=address,
         port=port,
         interface=Interfaces.WSGI,
         websockets=False,
         blocking_threads=THREADS,
-        workers_kill_timeout=10,
         log_level=LogLevels.error,
+        log_dictconfig=settings.LOGGING | {"loggers": dict(settings.LOGGING["loggers"])},
     )
     server.serve(target_loader=load, wrap_loader=False)
-
-
-def load() -> Any:
-    from django.conf import settings
-
-    from cadau.wsgi import application
-
-    if not settings.REDIS_URL:
-        from cadau.jobs.worker import start_in_process
-
-        start_in_process()
-    return application

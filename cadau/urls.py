@@ -2,7 +2,6 @@ from django.contrib import admin
 from django.urls import include, path
 from django.views.i18n import set_language
 
-from cadau import health
 from cadau.discovery import routes
 
 _PAGES = ("cadau.workspaces.pages", "skills.pages", "conversations.pages")
@@ -11,7 +10,6 @@ _API = ("skills.api", "conversations.api", "cadau.api", "cadau.jobs.api", "cadau
 urlpatterns = [
     path("api/v1/", include((routes(*_API), "api"))),
     path("w/<slug:workspace>/", include(routes(*_PAGES))),
-    path("healthz", health.alive, name="healthz"),
     *routes(*_PAGES, *_API, name="site_urlpatterns"),
     path("language", set_language, name="set_language"),
     path("accounts/", include("allauth.urls")),

@@ -7,8 +7,11 @@ from typing import Any
 
 from django.conf import settings
 from django.core.wsgi import get_wsgi_application
+from django.utils.http import parse_header_parameters
+from django.utils.translation import gettext as _
 
 from cadau.database import release_connection
+from cadau.errors import Invalid, Refused, TooLarge
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "cadau.settings")
 _django = get_wsgi_application()
@@ -21,8 +24,11 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     if head:
         # So that no view can mistake it for a write.
         environ["REQUEST_METHOD"] = "GET"
-    elif environ["REQUEST_METHOD"] != "GET" and not environ.get("CONTENT_LENGTH"):
-        _measure_body(environ)
+    elif environ["REQUEST_METHOD"] != "GET":
+        try:
+            _receive_body(environ)
+        except (OSError, Refused) as error:
+            environ["cadau.refusal"] = error
     response: Any = _django(environ, start_response)
     if response.streaming and not head:
         release_connection()
@@ -33,14 +39,23 @@ def application(environ: dict[str, Any], start_response: Callable[..., Any]) -> 
     return [body]
 
 
-def _measure_body(environ: dict[str, Any]) -> None:
-    """Django reads only as much as Content-Length says, and a chunked or HTTP/2 request may not say."""
-    body = tempfile.SpooledTemporaryFile(_BLOCK)  # noqa: SIM115
-    try:
-        while body.tell() <= settings.CADAU_MAX_REQUEST_BYTES and (block := environ["wsgi.input"].read(_BLOCK)):
-            body.write(block)
-        environ["CONTENT_LENGTH"] = str(body.tell())
-        body.seek(0)
-    except OSError as error:
-        environ["cadau.unread_body"] = error
-    environ["wsgi.input"] = body
+def _receive_body(environ: dict[str, Any]) -> None:
+    """Read the whole body before any view runs, so that a slow upload holds no database connection.
+
+    Django would take a chunked body for an empty one, and a body that was cut off for a short one.
+    """
+    limit, declared = settings.CADAU_MAX_REQUEST_BYTES, int(environ.get("CONTENT_LENGTH") or 0)
+    source = environ["wsgi.input"]
+    body = environ["wsgi.input"] = tempfile.SpooledTemporaryFile(_BLOCK)  # noqa: SIM115
+    while max(declared, body.tell()) <= limit and (block := source.read(_BLOCK)):
+        body.write(block)
+    size = body.tell()
+    if max(declared, size) > limit:
+        raise TooLarge(_("The request is larger than %(limit)d MiB.") % {"limit": limit // 2**20})
+    # A chunked upload declares no length, but its last boundary shows that it is whole.
+    boundary = parse_header_parameters(environ.get("CONTENT_TYPE", ""))[1].get("boundary")
+    body.seek(max(0, size - 1024))
+    if size < declared or (boundary and size and not declared and f"--{boundary}--".encode() not in body.read()):
+        raise Invalid(_("The request was cut off before its end."))
+    body.seek(0)
+    environ["CONTENT_LENGTH"] = str(size)

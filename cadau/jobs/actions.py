@@ -1,9 +1,8 @@
-from functools import partial
 from typing import Any
 
 from django.conf import settings
 from django.db import transaction
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from audit.events import Action
@@ -26,7 +25,7 @@ def enqueue(task: str, *, actor: Actor, **arguments: Any) -> Job:
         task=task,
         arguments=arguments,
     )
-    transaction.on_commit(partial(wake, job.pk))
+    transaction.on_commit(wake)
     return job
 
 
@@ -34,7 +33,7 @@ def enqueue(task: str, *, actor: Actor, **arguments: Any) -> Job:
 def retry_job(*, actor: Actor, job: Job) -> None:
     actor.require_write(Role.VIEWER if job.user_id == actor.user_id else Role.ADMIN)
     failed = Job.objects.filter(pk=job.pk, workspace=actor.workspace, status=Status.FAILED)
-    if not failed.update(status=Status.QUEUED, attempt=0, due_at=timezone.now(), notes=[], finished_at=None):
+    if not failed.update(status=Status.QUEUED, attempt=0, notes=[], finished_at=None):
         raise Conflict(_("Only a failed job can be retried."))
     record(actor, Action.JOB_RETRIED, job)
-    transaction.on_commit(partial(wake, job.pk))
+    transaction.on_commit(wake)

@@ -1,4 +1,4 @@
-"""Celery, used as a doorbell: a message carries a job's id and may be lost or doubled without harm."""
+"""Celery, used as a doorbell: a message only says that there is work, so it may be lost or doubled without harm."""
 
 import logging
 import threading
@@ -9,22 +9,24 @@ from django.conf import settings
 
 logger = logging.getLogger(__name__)
 
-TASK = "cadau.run_job"
+TASK = "cadau.work"
 # Without Redis a message cannot leave the process, so it is only worth sending to a worker inside it.
 has_own_worker = threading.Event()
+_wanted = threading.Event()
 
 
 @cache
 def celery_app() -> Any:
     from celery import Celery
 
-    app = Celery("cadau", broker=settings.REDIS_URL or "memory://", fixups=[], set_as_current=False)
+    app = Celery("cadau", broker=settings.REDIS_URL or "memory://localhost", fixups=[], set_as_current=False)
     app.conf.update(
+        task_default_queue="cadau",
         task_ignore_result=True,
         task_publish_retry=False,
         broker_connection_retry_on_startup=True,
         broker_connection_max_retries=None,
-        broker_transport_options={} if settings.REDIS_URL else {"polling_interval": 0.05},
+        broker_transport_options={"socket_timeout": 5} if settings.REDIS_URL else {"polling_interval": 0.05},
         worker_enable_remote_control=False,
         worker_hijack_root_logger=False,
         worker_prefetch_multiplier=0,
@@ -32,10 +34,22 @@ def celery_app() -> Any:
     return app
 
 
-def wake(job_id: int) -> None:
-    if not settings.REDIS_URL and not has_own_worker.is_set():
-        return
-    try:
-        celery_app().send_task(TASK, args=[job_id])
-    except Exception as error:
-        logger.warning("The broker is unreachable (%s); job %d waits for the sweeper.", type(error).__name__, job_id)
+def wake() -> None:
+    """Tell a worker that there is work. The message leaves from another thread, so no request waits on the broker."""
+    if settings.REDIS_URL or has_own_worker.is_set():
+        _start_ringing()
+        _wanted.set()
+
+
+@cache
+def _start_ringing() -> None:
+    threading.Thread(target=_ring, name="doorbell", daemon=True).start()
+
+
+def _ring() -> None:
+    while _wanted.wait():
+        _wanted.clear()
+        try:
+            celery_app().send_task(TASK)
+        except Exception as error:
+            logger.warning("Redis cannot be reached (%s). Workers find new jobs by polling.", type(error).__name__)

@@ -30,7 +30,7 @@ class Job(models.Model):
 
     status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
     attempt = models.PositiveIntegerField(default=0)
-    # When the sweeper should wake a worker for it: the end of a running job's lease, or a queued one's next reminder.
+    # The end of a running job's lease, by the database's clock, which all machines share.
     due_at = models.DateTimeField(default=timezone.now)
     progress = models.TextField(blank=True)
 
@@ -42,7 +42,7 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
-        indexes = [models.Index(fields=["status", "due_at"])]
+        indexes = [models.Index(fields=["status", "id"]), models.Index(fields=["workspace", "status"])]
 
     def __str__(self) -> str:
         return f"{self.task.rpartition('.')[2]} #{self.pk}"

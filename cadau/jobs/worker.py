@@ -1,61 +1,113 @@
-"""The Celery worker, with the threads that sweep for forgotten jobs, renew leases and do chores."""
+"""What a process does in the background: the Celery worker, the leases of its jobs, and the chores."""
 
 import logging
+import os
 import threading
 import time
-from datetime import timedelta
-from typing import Any
+from collections.abc import Callable
+from typing import Any, NoReturn
 
 from django.db import close_old_connections
-from django.utils import timezone
 
+from cadau.database import outage
 from cadau.discovery import import_submodules
 from cadau.jobs import broker, periodic, runner
-from cadau.jobs.models import ACTIVE, Job, Status
+from cadau.jobs.models import ACTIVE, Job
 
 logger = logging.getLogger(__name__)
 
 CONCURRENCY = 8
-REMIND_AFTER = timedelta(seconds=10)
-TASK_PACKAGES = ("skills.tasks", "conversations.tasks")
+GRACE_SECONDS = 10
+TASK_PACKAGES = ("cadau.jobs.tasks", "skills.tasks", "conversations.tasks")
+
+stopping = threading.Event()
 
 
-def sweep() -> None:
-    """Wake a worker for each job whose message was lost or whose worker died."""
-    now = timezone.now()
-    due = list(Job.objects.filter(status__in=ACTIVE, due_at__lt=now).order_by("pk").values_list("pk", flat=True)[:200])
-    if due:
-        Job.objects.filter(pk__in=due, status=Status.QUEUED).update(due_at=now + REMIND_AFTER)
-    for job_id in due:
-        broker.wake(job_id)
+class Worker:
+    def __init__(self) -> None:
+        self.celery: Any = None
+        # Set while a call to `work` waits for a thread, so that a busy worker does not pile them up.
+        self.called = threading.Event()
+
+    def run(self) -> None:
+        app = broker.celery_app()
+
+        @app.task(name=broker.TASK)
+        def work() -> None:
+            self.work()
+
+        broker.has_own_worker.set()
+        _repeat_all({self.sweep: 1, runner.renew_leases: 3} | periodic.chores)
+        # Celery gives up on a broker error that it does not expect, such as a wrong password.
+        while not stopping.is_set():
+            self.celery = app.WorkController(pool_cls="threads", concurrency=CONCURRENCY)
+            self.called.clear()
+            self.celery.start()
+            self.celery = None
+            stopping.wait(5)
+
+    def sweep(self) -> None:
+        """Find the jobs whose message was lost or whose worker died. This needs no broker, which may be down."""
+        if Job.objects.filter(status__in=ACTIVE).exists():
+            self._call_a_thread()
+
+    def work(self) -> None:
+        self.called.clear()
+        _guarded(self._drain)
+
+    def _drain(self) -> None:
+        while not stopping.is_set() and (run := runner.claim()):
+            self._call_a_thread()
+            run.execute()
+            close_old_connections()
+
+    def _call_a_thread(self) -> None:
+        if self.celery and not self.called.is_set():
+            self.called.set()
+            self.celery.pool.apply_async(self.work, callback=lambda _result: None)
 
 
-def build_worker() -> Any:
-    app = broker.celery_app()
-    app.task(name=broker.TASK)(_run)
+def start(*, jobs: bool = True) -> None:
     for package in TASK_PACKAGES:
         import_submodules(package)
-    worker = app.WorkController(pool_cls="threads", concurrency=CONCURRENCY)
-    broker.has_own_worker.set()
-    for chore, seconds in ({sweep: 1, runner.renew_leases: 4} | periodic.chores).items():
+    _repeat_all(periodic.flushes)
+    if jobs:
+        threading.Thread(target=Worker().run, name="celery", daemon=True).start()
+
+
+def stop(*, busy: Callable[[], Any] = bool) -> NoReturn:
+    """End the process, after a grace for its jobs and whatever else is `busy`. Unfinished jobs go to other workers."""
+    stopping.set()
+    deadline = time.monotonic() + GRACE_SECONDS
+    while (runner.running or busy()) and time.monotonic() < deadline:
+        time.sleep(0.05)
+    for last_act in [*(run.hand_back for run in runner.running.copy()), *periodic.flushes]:
+        _guarded(last_act)
+    logger.info("Stopped.")
+    # A thread that waits on the model cannot be interrupted, and Python would wait for it.
+    os._exit(0)
+
+
+def _repeat_all(chores: dict[periodic.Chore, float]) -> None:
+    for chore, seconds in chores.items():
         threading.Thread(target=_repeat, args=(chore, seconds), name=chore.__name__, daemon=True).start()
-    return worker
-
-
-def start_in_process() -> None:
-    threading.Thread(target=lambda: build_worker().start(), name="celery", daemon=True).start()
-
-
-def _run(job_id: int) -> None:
-    close_old_connections()
-    runner.run_job(job_id)
 
 
 def _repeat(chore: periodic.Chore, seconds: float) -> None:
+    # The first round waits a moment, so that it does not slow the start.
+    time.sleep(min(seconds, 5))
     while True:
-        try:
-            close_old_connections()
-            chore()
-        except Exception:
-            logger.exception("The chore %s failed.", chore.__name__)
+        _guarded(chore)
         time.sleep(seconds)
+
+
+def _guarded(chore: periodic.Chore) -> None:
+    try:
+        chore()
+    except Exception as error:
+        if cause := outage(error):
+            logger.error("%s must wait. %s", chore.__name__, cause)
+        else:
+            logger.exception("%s failed.", chore.__name__)
+    finally:
+        close_old_connections()

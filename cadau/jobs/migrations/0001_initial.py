@@ -56,7 +56,10 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
-                "indexes": [models.Index(fields=["status", "due_at"], name="jobs_job_status_7e4bd7_idx")],
+                "indexes": [
+                    models.Index(fields=["status", "id"], name="jobs_job_status_068f92_idx"),
+                    models.Index(fields=["workspace", "status"], name="jobs_job_workspa_59613e_idx"),
+                ],
             },
         ),
     ]
