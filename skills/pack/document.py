@@ -81,6 +81,7 @@ def read(text: str, fallback_name: str = "") -> Reading:
         header = DRESSED_KEY.sub(_plain_key, header)
     values = read_header(header, repairs)
     slug = _flatten(values.get("name"))
+    described = bool(_flatten(values.get("description")).strip())  # An exported skill may be restored to none.
     values = portable.restore(values)
     body = _with_preamble(text[: opening.start()], text[body_start:].removeprefix("\n"), repairs)
 
@@ -91,7 +92,7 @@ def read(text: str, fallback_name: str = "") -> Reading:
             raise Invalid(_("The header has no name. Add a line such as “name: my-skill”."), field="name")
         repairs.append(_("The header has no name, so the skill is called “%(name)s”.") % {"name": name})
     description = _flatten(values.pop("description", None)).strip()
-    if not description:
+    if not description and not described:
         description = _first_line(body, titles=False) or name
         repairs.append(_("The header has no description, so the body's first paragraph stands in for it."))
     document = Document(name, description, body, _take_permissions(values), values)

@@ -20,9 +20,14 @@ PERMISSIONS, ORIGINAL = "cadau-permissions", "cadau-original"
 SPECIFIED_KEYS = ("license", "compatibility", "allowed-tools", "metadata")
 
 
+def client_description(name: str, description: str) -> str:
+    """Clients refuse one that is empty or long."""
+    return shorten(description.strip() or name, CLIENT_DESCRIPTION_UNITS)
+
+
 def client_header(document: "Document", slug: str) -> dict[str, Any]:
     """The exported header, in the order it is written."""
-    description = shorten(document.description.strip() or document.name, CLIENT_DESCRIPTION_UNITS)
+    description = client_description(document.name, document.description)
     extra = {key: _for_clients(key, value) for key, value in document.extra.items()}
     kept = {}
     if document.name != slug:
@@ -57,7 +62,8 @@ def restore(header: dict[str, Any]) -> dict[str, Any]:
     header |= unedited
     if TITLE in kept and header.get("name") == kept.get(SLUG, slugify(kept[TITLE][:1000])):
         header["name"] = kept[TITLE]
-    if DESCRIPTION in kept and header.get("description") == shorten(kept[DESCRIPTION], CLIENT_DESCRIPTION_UNITS):
+    name = str(header.get("name"))
+    if DESCRIPTION in kept and header.get("description") == client_description(name, kept[DESCRIPTION]):
         header["description"] = kept[DESCRIPTION]
     if permissions := _from_json(kept.get(PERMISSIONS)):
         others = header.get("permissions")
