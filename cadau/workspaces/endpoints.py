@@ -4,13 +4,17 @@ import json
 import os
 
 from django.core.cache import caches
+from django.utils.translation import gettext as _
 
 from cadau import keys
+from cadau.errors import Unavailable
 from cadau.llm import Endpoint
 from cadau.workspaces.models.installation import Installation
 
 # Every recall asks, so each process keeps the answer for a moment.
 _KEEP_SECONDS = 2
+
+Endpoints = tuple[Endpoint | None, Endpoint | None]
 
 
 def chat_endpoint() -> Endpoint | None:
@@ -25,16 +29,20 @@ def forget_endpoints() -> None:
     caches["local"].delete("endpoints")
 
 
-def _endpoints() -> tuple[Endpoint | None, Endpoint | None]:
-    return caches["local"].get_or_set("endpoints", _read, _KEEP_SECONDS) or (None, None)
+def _endpoints() -> Endpoints:
+    return caches["local"].get_or_set("endpoints", _stored, _KEEP_SECONDS) or (None, None)
 
 
-def _read() -> tuple[Endpoint | None, Endpoint | None]:
-    row = Installation.objects.first() or Installation()
-    chat = _from_environment("CADAU_MODEL") or Endpoint(
+def _stored() -> Endpoints:
+    return endpoints_of(Installation.objects.first() or Installation())
+
+
+def endpoints_of(row: Installation) -> Endpoints:
+    """The chat and embedding endpoints that this row would give, saved or not."""
+    chat = from_environment("CADAU_MODEL") or Endpoint(
         row.model, row.model_url, _unseal(row.sealed_model_key), row.model_extra_body
     )
-    embedding = _from_environment("CADAU_EMBEDDING") or Endpoint(
+    embedding = from_environment("CADAU_EMBEDDING") or Endpoint(
         row.embedding_model, row.embedding_url, _unseal(row.sealed_embedding_key)
     )
     if not embedding.url:
@@ -43,10 +51,17 @@ def _read() -> tuple[Endpoint | None, Endpoint | None]:
     return (chat if chat.model and chat.url else None), (embedding if embedding.model and embedding.url else None)
 
 
-def _from_environment(prefix: str) -> Endpoint | None:
-    model = os.environ.get(prefix.removesuffix("_MODEL") + "_MODEL", "")
-    url, key, extra = (os.environ.get(f"{prefix}_{name}", "") for name in ("URL", "KEY", "EXTRA_BODY"))
-    return Endpoint(model, url, key, json.loads(extra or "{}")) if model or url else None
+def from_environment(prefix: str) -> Endpoint | None:
+    """`prefix` is CADAU_MODEL or CADAU_EMBEDDING."""
+    model = os.environ.get(prefix.removesuffix("_MODEL") + "_MODEL", "").strip()
+    url, key, extra = (os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "KEY", "EXTRA_BODY"))
+    try:
+        extra_body = json.loads(extra or "{}")
+    except ValueError:
+        extra_body = None
+    if not isinstance(extra_body, dict):
+        raise Unavailable(_("%(name)s must be a JSON object.") % {"name": f"{prefix}_EXTRA_BODY"})
+    return Endpoint(model, url, key, extra_body) if model or url else None
 
 
 def _unseal(sealed: str) -> str:

@@ -18,6 +18,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("key_fingerprint", models.CharField(default=cadau.keys.fingerprint, editable=False, max_length=64)),
+                ("sealed_setup_key", models.TextField(blank=True, editable=False)),
                 ("model", models.CharField(blank=True, max_length=200)),
                 ("model_url", models.CharField(blank=True, max_length=500)),
                 ("sealed_model_key", models.TextField(blank=True, editable=False)),
@@ -96,6 +97,46 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Invitation",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("invitee", models.CharField(max_length=254, verbose_name="for")),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("viewer", "Viewer"), ("editor", "Editor"), ("admin", "Admin")],
+                        max_length=16,
+                        verbose_name="role",
+                    ),
+                ),
+                ("digest", models.CharField(editable=False, max_length=64, unique=True)),
+                ("expires_at", models.DateTimeField()),
+                (
+                    "inviter",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="invitations",
+                        to="workspaces.membership",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Preference",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("language", models.CharField(max_length=16)),
+                (
+                    "user",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="preference",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
             name="Token",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -121,6 +162,37 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+        ),
+        migrations.CreateModel(
+            name="Notice",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                (
+                    "kind",
+                    models.CharField(
+                        choices=[
+                            ("review", "“%(subject)s” waits for a review, from %(sender)s."),
+                            ("role", "%(sender)s changed your role to %(subject)s."),
+                            ("password_link", "%(sender)s made a link that sets a new password for your account."),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("sender", models.CharField(max_length=150)),
+                ("subject", models.TextField(blank=True)),
+                ("path", models.CharField(blank=True, max_length=200)),
+                ("is_read", models.BooleanField(default=False)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                (
+                    "membership",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="notices", to="workspaces.membership"
+                    ),
+                ),
+            ],
+            options={
+                "indexes": [models.Index(fields=["membership", "is_read"], name="workspaces__members_bcf612_idx")],
+            },
         ),
         migrations.CreateModel(
             name="Spending",
