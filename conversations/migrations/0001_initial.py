@@ -235,7 +235,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("attempt", models.PositiveIntegerField(default=1)),
-                ("revision", models.PositiveIntegerField(default=0)),
+                ("revision", models.PositiveIntegerField(default=1)),
                 ("alive_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("draft", models.TextField(blank=True, help_text="The text that the model is still writing.")),
                 ("error", models.TextField(blank=True)),

@@ -25,7 +25,7 @@ class Round(models.Model):
     # Rises whenever the round starts or resumes. A thread may write only while its attempt is the current one.
     attempt = models.PositiveIntegerField(default=1)
     # Rises whenever a page that shows the round should load it again.
-    revision = models.PositiveIntegerField(default=0)
+    revision = models.PositiveIntegerField(default=1)
     alive_at = models.DateTimeField(default=timezone.now)
     draft = models.TextField(blank=True, help_text="The text that the model is still writing.")
     error = models.TextField(blank=True)

@@ -1,0 +1,129 @@
+"""Messages: the list of conversations, one conversation, and sending to it."""
+
+from typing import Any
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import path
+from django.utils.http import content_disposition_header
+
+from cadau.paging import paginate, whole_number
+from cadau.workspaces.access import Actor
+from cadau.workspaces.endpoints import chat_endpoint
+from cadau.workspaces.page import go, is_htmx, page
+from conversations.access.agents import agents_of, get_agent
+from conversations.access.conversations import conversations_of, get_attachment, get_conversation
+from conversations.actions.conversations import choose_agent, delete_conversation, rename_conversation
+from conversations.actions.rounds import check_uploads, send_message
+from conversations.agent import limits, turn
+from conversations.agent.files import File
+from conversations.models.agent import Agent
+from conversations.models.conversation import Attachment, Conversation
+from conversations.pages.thread import turn_of, window
+from skills.access.skills import live_skills
+from skills.pack.trigger_notes import split_notes
+
+SUGGESTIONS = 4
+
+
+def _number(query: Any, name: str) -> int | None:
+    return whole_number(query, name, default=0, most=2**63 - 1) if query.get(name) else None
+
+
+def _chosen_agent(actor: Actor, query: Any) -> Agent | None:
+    return get_agent(actor, agent_id) if (agent_id := _number(query, "agent")) else None
+
+
+def _listed(request: HttpRequest, actor: Actor) -> dict[str, Any]:
+    return {"page": paginate(conversations_of(actor, request.GET.get("q", "")), request.GET)}
+
+
+def _chat(request: HttpRequest, actor: Actor, conversation: Conversation | None, **context: Any) -> HttpResponse:
+    context |= {"conversation": conversation, "current_id": conversation and conversation.pk, "limits": limits}
+    context |= {"agents": agents_of(actor).only("name"), "has_model": chat_endpoint() is not None}
+    return render(request, "messages/chat.html", context | _listed(request, actor))
+
+
+@page()
+def new_conversation(request: HttpRequest, actor: Actor) -> HttpResponse:
+    agent = _chosen_agent(actor, request.GET)
+    if "agent" not in request.GET and (latest := conversations_of(actor).filter(rounds__isnull=False).first()):
+        agent = latest.agent
+    notes = live_skills(actor).order_by("-updated_at").values_list("description", flat=True)[: SUGGESTIONS * 3]
+    phrases = dict.fromkeys(phrase for text in notes for phrase in split_notes(text).phrases[:1])
+    return _chat(request, actor, None, agent=agent, suggestions=list(phrases)[:SUGGESTIONS])
+
+
+@page()
+def show(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
+    conversation = get_conversation(actor, conversation_id)
+    shown = window(actor, conversation, before=_number(request.GET, "before"), at=_number(request.GET, "at"))
+    if is_htmx(request):
+        return render(request, "messages/_window.html", {"conversation": conversation, "window": shown})
+    return _chat(request, actor, conversation, agent=conversation.agent, window=shown)
+
+
+@page()
+def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
+    context = {"current_id": _number(request.GET, "current"), **_listed(request, actor)}
+    return render(request, "messages/_list.html", context)
+
+
+@page(methods="POST")
+def send(request: HttpRequest, actor: Actor, conversation_id: int | None = None) -> HttpResponse:
+    conversation = None if conversation_id is None else get_conversation(actor, conversation_id)
+    uploads = request.FILES.getlist("files")
+    check_uploads([(upload.name or "", upload.size or 0) for upload in uploads])
+    previous = conversation.rounds.last() if conversation else None
+    round = send_message(
+        actor=actor,
+        conversation=conversation,
+        content=request.POST.get("content", ""),
+        files=[File(upload.name or "", upload.read()) for upload in uploads],
+        agent=_chosen_agent(actor, request.POST),
+    )
+    turn.start(actor, round)
+    if conversation is None or not is_htmx(request) or "reload" in request.POST:
+        return go(request, actor, "conversation", round.conversation_id)
+    closed = turn_of(actor, previous) if previous and previous.is_open else None
+    context = {"conversation": conversation, "turn": turn_of(actor, round), "closed": closed}
+    return render(request, "messages/_sent.html", context)
+
+
+@page(methods="POST")
+def change(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
+    conversation = get_conversation(actor, conversation_id)
+    if "agent" in request.POST:
+        choose_agent(actor=actor, conversation=conversation, agent=_chosen_agent(actor, request.POST))
+        return HttpResponse(status=204)
+    rename_conversation(actor=actor, conversation=conversation, title=request.POST.get("title", ""))
+    return go(request, actor, "conversation", conversation_id)
+
+
+@page(methods="POST")
+def delete(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
+    delete_conversation(actor=actor, conversation=get_conversation(actor, conversation_id))
+    return go(request, actor, "messages")
+
+
+@page()
+def download(request: HttpRequest, actor: Actor, attachment_id: int) -> HttpResponse:
+    """Only a picture is shown in place. Anything else could be a page or a script, so it is only ever saved."""
+    file = get_attachment(actor, attachment_id)
+    is_image = file.kind == Attachment.Kind.IMAGE
+    response = HttpResponse(bytes(file.data), content_type=file.media_type if is_image else "application/octet-stream")
+    response["Content-Disposition"] = content_disposition_header(not is_image, file.name) or ""
+    response["Cache-Control"] = "private, max-age=3600"
+    return response
+
+
+urlpatterns = [
+    path("messages", new_conversation, name="messages"),
+    path("messages/list", listing, name="conversation_list"),
+    path("messages/send", send, name="send_message"),
+    path("messages/<int:conversation_id>", show, name="conversation"),
+    path("messages/<int:conversation_id>/send", send, name="send_message"),
+    path("messages/<int:conversation_id>/change", change, name="change_conversation"),
+    path("messages/<int:conversation_id>/delete", delete, name="delete_conversation"),
+    path("messages/files/<int:attachment_id>", download, name="attachment"),
+]
