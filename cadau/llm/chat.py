@@ -6,7 +6,7 @@ Reasoning fields are kept apart from the text. Thinking that a model writes inli
 
 import json
 import uuid
-from collections.abc import Callable, Generator, Sequence
+from collections.abc import Callable, Generator, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -93,6 +93,14 @@ def complete(endpoint: Endpoint, messages: Messages, **options: Any) -> str:
     if not text.strip():
         raise ModelFailed(_("The model gave an empty reply."))
     return text
+
+
+def usage_of(messages: Messages, chunks: Iterable[dict[str, Any]]) -> Usage:
+    """What a reply that was relayed untouched cost."""
+    parts = _Parts()
+    for chunk in chunks:
+        parts.add(chunk)
+    return parts.usage(messages)
 
 
 @dataclass

@@ -77,6 +77,12 @@ def get_secret(actor: Actor, name: str) -> SecretEntry:
         raise NotFound(_("There is no such secret.")) from None
 
 
+def secret_row(actor: Actor, name: str) -> Secret:
+    """Unsaved for a secret that is new or mapped."""
+    fields = {"workspace": actor.workspace, "name": name}
+    return Secret.objects.filter(**fields).first() or Secret(**fields)
+
+
 def unset_secrets(workspace: Workspace, names: Iterable[str]) -> list[str]:
     ready = {name for name, entry in secrets_in(workspace).items() if entry.is_set}
     return [name for name in names if name not in ready]
@@ -92,7 +98,8 @@ def skills_declaring_secrets(actor: Actor) -> QuerySet[Skill]:
 
 
 def grants_in(actor: Actor) -> QuerySet[Grant]:
-    return Grant.objects.filter(workspace_id=actor.workspace_id)
+    grants = Grant.objects.filter(workspace_id=actor.workspace_id).select_related("skill", "agent__owner")
+    return grants.only("secret", "skill__name", "agent__name", "agent__owner__username")
 
 
 def recalled_skills(actor: Actor, round: Round) -> list[Skill]:

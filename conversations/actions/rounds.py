@@ -140,6 +140,6 @@ def retry_round(*, actor: Actor, round: Round) -> Round:
     if redone:
         round.messages.filter(pk__gte=redone.pk).delete()
     round.messages.filter(step=Step.PENDING).update(step=Step.FAILED)
-    afresh = {"error": "", "material": "", "recalled": []}
+    afresh = {"error": "", "material": "", "recalled": [], "explanation": {}}
     advance(round, during=[round.status], status=Status.RUNNING, attempt=round.attempt + 1, **afresh)
     return round

@@ -16,13 +16,13 @@ from cadau import keys
 from cadau.llm import ToolCall
 from cadau.workspaces.access import Actor
 from conversations.access.conversations import files_in
-from conversations.access.permissions import CREDENTIAL_LIFE, secrets_in
+from conversations.access.permissions import CREDENTIAL_LIFE, secret_row, secrets_in
 from conversations.agent import limits
 from conversations.agent.files import File, free_name
 from conversations.agent.keyring import Keyring
 from conversations.agent.vault import conceal, keyring_for
 from conversations.models.conversation import Attachment, Message, Step
-from conversations.models.permissions import Secret, pack_digest
+from conversations.models.permissions import pack_digest
 from conversations.models.round import OPEN, Credential, Round, Status
 from skills.models.skill import Skill
 
@@ -134,9 +134,9 @@ def note_request(*, actor: Actor, round: Round, step: Message, request: "Request
     if request.changes_something:
         Message.objects.filter(pk=step.pk).update(acted=True)
     for name in set(request.secret_names) & set(secrets_in(actor.workspace)):
-        secret = Secret.objects.filter(workspace=actor.workspace, name=name).first() or Secret(name=name)
         where = {"host": str(request.origin), "method": request.method}
-        record(actor, Action.SECRET_USED, secret, **where, agent=round.conversation.agent_id, skills=round.skill_ids)
+        by = {"agent_id": round.conversation.agent_id, "skill_ids": round.skill_ids}
+        record(actor, Action.SECRET_USED, secret_row(actor, name), **where, **by)
 
 
 def note_script_run(*, actor: Actor, skill: Skill, path: str, exit_code: int) -> None:

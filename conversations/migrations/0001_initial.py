@@ -239,8 +239,11 @@ class Migration(migrations.Migration):
                 ("alive_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("draft", models.TextField(blank=True, help_text="The text that the model is still writing.")),
                 ("error", models.TextField(blank=True)),
-                ("topic", models.TextField(blank=True, help_text="The words that skills were recalled for.")),
-                ("recalled", models.JSONField(default=list)),
+                ("recalled", models.JSONField(default=list, help_text="The id, slug, name and version of each skill.")),
+                (
+                    "explanation",
+                    models.JSONField(default=dict, help_text="Why those skills were recalled, and others not."),
+                ),
                 ("material", models.TextField(blank=True)),
                 ("intent", models.CharField(blank=True, max_length=8)),
                 ("job_id", models.BigIntegerField(null=True)),

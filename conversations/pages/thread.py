@@ -116,7 +116,7 @@ def turn_of(actor: Actor, round: Round) -> Turn:
 
 def _turns(actor: Actor, rounds: QuerySet[Round], messages: Iterable[Message]) -> list[Turn]:
     # Rounds are read first: if one moves on meanwhile, its page holds the older revision and loads it again.
-    by_id = rounds.defer("material", "topic").in_bulk()
+    by_id = rounds.defer("material").in_bulk()
     offers = list(credentials_of(actor).filter(pasted=True, round__in=list(by_id)).defer("sealed_value"))
     turns: list[Turn] = []
     calls: dict[str, Call] = {}
