@@ -16,7 +16,7 @@ from cadau.api.problems import refusal_problem
 from cadau.database import outage
 from cadau.errors import Forbidden, Held, Invalid, NotFound, Refused, Throttled, TooLarge
 
-MACHINE_PATHS = ("/api/v1/", "/mcp", "/v1/")
+MACHINE_PATHS = ("/feeds/", "/api/v1/", "/mcp", "/v1/")
 
 
 class _Fault(Refused):
