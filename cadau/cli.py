@@ -32,6 +32,9 @@ def main() -> None:
             sys.exit(f"cadau: {refusal}")
         except KeyboardInterrupt:
             sys.exit(130)
+        except BrokenPipeError:
+            # As in `cadau lint | head`. Python would complain again when it flushes at exit.
+            os._exit(141)
         except Exception as error:
             from cadau.database import outage
 

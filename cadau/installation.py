@@ -4,6 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
@@ -11,6 +12,7 @@ from django.db.migrations.loader import MigrationLoader
 from cadau import keys
 from cadau.errors import Unavailable
 from cadau.workspaces.models.installation import Installation
+from cadau.workspaces.models.workspace import Workspace
 
 # Any number will do that no other program on the same database uses as an advisory lock.
 _LOCK = int.from_bytes(b"cadau")
@@ -34,6 +36,12 @@ def pending_migrations() -> set[tuple[str, str]]:
     if any(app in loader.migrated_apps for app, _name in applied - known):
         raise Unavailable("This database was migrated by a newer Cadau. Upgrade this one, or restore an older backup.")
     return set(loader.graph.nodes) - applied
+
+
+def is_in_use() -> bool:
+    """Whether anyone has an account or a workspace here. A server that was only started has neither."""
+    present = connection.introspection.table_names()
+    return any(model._meta.db_table in present and model.objects.exists() for model in (User, Workspace))
 
 
 def check_key(fingerprint: str) -> None:

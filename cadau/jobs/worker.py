@@ -2,17 +2,20 @@
 
 import logging
 import os
+import sys
 import threading
 import time
 from collections.abc import Callable
 from typing import Any, NoReturn
 
-from django.db import close_old_connections
+from django.db import close_old_connections, connections
 
 from cadau.database import outage
 from cadau.discovery import import_submodules
+from cadau.installation import starting_alone
 from cadau.jobs import broker, periodic, runner
 from cadau.jobs.models import ACTIVE, Job
+from cadau.workspaces.models.restore import Restore
 
 logger = logging.getLogger(__name__)
 
@@ -70,7 +73,18 @@ class Worker:
 def start(*, jobs: bool = True) -> None:
     for package in TASK_PACKAGES:
         import_submodules(package)
-    _repeat_all(periodic.flushes)
+    restores = _restores()
+    connections.close_all()
+
+    def start_afresh_after_a_restore() -> None:
+        """Whatever this process has cached or buffered, its secret key included, belongs to data that is gone."""
+        if _restores() != restores:
+            logger.info("A backup was restored. Starting afresh.")
+            # The restore holds this lock until it has put the key in place.
+            with starting_alone():
+                os.execv(sys.executable, sys.orig_argv)
+
+    _repeat_all({start_afresh_after_a_restore: 1} | periodic.flushes)
     if jobs:
         threading.Thread(target=Worker().run, name="celery", daemon=True).start()
 
@@ -86,6 +100,10 @@ def stop(*, busy: Callable[[], Any] = bool) -> NoReturn:
     logger.info("Stopped.")
     # A thread that waits on the model cannot be interrupted, and Python would wait for it.
     os._exit(0)
+
+
+def _restores() -> set[Any]:
+    return set(Restore.objects.values_list("pk", flat=True))
 
 
 def _repeat_all(chores: dict[periodic.Chore, float]) -> None:

@@ -6,24 +6,41 @@ from typing import Any
 
 import psycopg
 from django.db.backends.postgresql import base
+from psycopg_pool import PoolTimeout
 
 
 class DatabaseWrapper(base.DatabaseWrapper):
     _thread = threading.local()
+    _reachable = threading.Event()
 
     def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
-        connection = super().get_new_connection(conn_params)
         pool: Any = self.pool
         if not pool:
-            return connection
+            return super().get_new_connection(conn_params)
         self._close_with_thread()
+        if self._reachable.is_set():
+            try:
+                return self._checked(super().get_new_connection(conn_params))
+            except PoolTimeout:
+                self._reachable.clear()
+                raise
+            except psycopg.OperationalError:
+                self._reachable.clear()
+        # The pool hides why it cannot connect, and makes each caller wait out its timeout.
+        psycopg.connect(**conn_params).close()
+        pool.open()
+        # After a restart all its connections are dead. It would find that out one by one, with long pauses.
+        pool.check()
+        self._reachable.set()
+        return super().get_new_connection(conn_params)
+
+    def _checked(self, connection: Any) -> Any:
+        pool: Any = self.pool
         try:
             pool.check_connection(connection)
         except psycopg.OperationalError:
-            # After a restart all of them are dead. The pool's own check would find that one by one, with long pauses.
             pool.putconn(connection)
-            pool.check()
-            return super().get_new_connection(conn_params)
+            raise
         return connection
 
     def _close_with_thread(self) -> None:

@@ -106,3 +106,5 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 
 # Called with each workspace when it is made and when the server starts. A string, because `skills` is a higher layer.
 CADAU_WORKSPACE_STOCKER = "skills.actions.builtin.install_builtins"
+# Says why scripts cannot run here, for `cadau doctor`.
+CADAU_SANDBOX_CHECK = "conversations.agent.sandbox.unavailable"

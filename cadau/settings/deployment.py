@@ -61,6 +61,7 @@ def _origin(url: str) -> str:
 
 
 CADAU_DATA_DIR = Path(_text("CADAU_DATA_DIR") or platformdirs.user_data_dir("cadau")).expanduser().resolve()
+CADAU_KEY_IS_STORED = not _text("CADAU_SECRET_KEY")
 try:
     CADAU_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
     SECRET_KEY = _text("CADAU_SECRET_KEY") or stored_key(CADAU_DATA_DIR)

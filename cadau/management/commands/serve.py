@@ -4,7 +4,6 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandParser
-from django.db import connections
 
 from cadau import logs
 from cadau.installation import prepare, starting_alone
@@ -34,7 +33,6 @@ class Command(BaseCommand):
         if path:
             self.stdout.write(f"Create the first account with this one-time link:\n\n    {url}{path}\n\n")
         self.stdout.flush()
-        connections.close_all()
         server.serve(address, port, jobs=not no_worker)
 
     def _announce(self, address: ipaddress.IPv4Address | ipaddress.IPv6Address, host: str, port: int) -> str:

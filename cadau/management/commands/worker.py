@@ -3,7 +3,6 @@ import threading
 from typing import Any
 
 from django.core.management.base import BaseCommand
-from django.db import connections
 
 from cadau import logs
 from cadau.installation import prepare
@@ -17,7 +16,6 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         logs.capture_everything()
         prepare()
-        connections.close_all()
         told_to_stop = threading.Event()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_details: told_to_stop.set())

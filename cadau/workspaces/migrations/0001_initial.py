@@ -1,3 +1,5 @@
+import uuid
+
 import django.db.models.deletion
 from django.conf import settings
 from django.db import migrations, models
@@ -36,6 +38,14 @@ class Migration(migrations.Migration):
                     "empty_at",
                     models.FloatField(help_text="When the bucket will have drained, in seconds since the epoch."),
                 ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Restore",
+            fields=[
+                ("id", models.UUIDField(default=uuid.uuid4, primary_key=True, serialize=False)),
+                ("backup_made_at", models.DateTimeField()),
+                ("restored_at", models.DateTimeField(auto_now_add=True)),
             ],
         ),
         migrations.CreateModel(
