@@ -4,10 +4,13 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 
+from django.apps import apps
 from django.contrib.auth.models import User
 from django.core.management import call_command
+from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from cadau import keys
 from cadau.errors import Unavailable
@@ -26,8 +29,22 @@ def prepare() -> None:
 
 
 def migrate() -> None:
-    if pending_migrations():
+    if not connection.introspection.table_names():
+        create_tables()
+    elif pending_migrations():
         call_command("migrate", verbosity=0, interactive=False)
+
+
+def create_tables() -> None:
+    """Make an empty database what the migrations would, in a tenth of the time. A test holds the two equal."""
+    recorder = MigrationRecorder(connection)
+    applied = [recorder.Migration(app=app, name=name) for app, name in MigrationLoader(None).disk_migrations]
+    with connection.schema_editor() as editor:
+        for model in [recorder.Migration, *apps.get_models()]:
+            if model._meta.can_migrate(connection):
+                editor.create_model(model)
+        recorder.migration_qs.bulk_create(applied)
+        emit_post_migrate_signal(0, False, connection.alias)
 
 
 def pending_migrations() -> set[tuple[str, str]]:

@@ -2,6 +2,7 @@
 
 import gc
 import socket
+from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
@@ -14,7 +15,7 @@ from cadau.errors import Unavailable
 from cadau.jobs import worker
 
 # A streamed reply holds a thread for as long as it lasts.
-THREADS = 128
+THREADS = 256
 
 
 class _Server(MTServer):
@@ -40,6 +41,8 @@ def resolve(host: str, port: int) -> str:
 def serve(address: str, port: int, *, jobs: bool) -> None:
     from cadau.wsgi import application
 
+    _allow_many_files()
+
     def load() -> Any:
         # Now, or the first visitors would import every view, at once and from several threads.
         get_resolver().url_patterns  # noqa: B018
@@ -59,3 +62,13 @@ def serve(address: str, port: int, *, jobs: bool) -> None:
         log_dictconfig=settings.LOGGING | {"loggers": dict(settings.LOGGING["loggers"])},
     )
     server.serve(target_loader=load, wrap_loader=False)
+
+
+def _allow_many_files() -> None:
+    """Each thread opens SQLite's files, beside the sockets and uploads, and the usual soft limit is 1,024."""
+    with suppress(ImportError, ValueError, OSError):
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = 32_768 if hard == resource.RLIM_INFINITY else min(hard, 32_768)
+        resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, wanted), hard))

@@ -74,7 +74,7 @@ DATABASES = {"default": _postgresql(_DATABASE_URL) if _DATABASE_URL else _sqlite
 REDIS_URL = _text("REDIS_URL")
 if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
     raise Invalid("REDIS_URL must look like redis://HOST:6379/0, or rediss:// for TLS.")
-_LOCAL_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 10_000}}
+_LOCAL_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
 _SHARED_CACHE = _LOCAL_CACHE | {"BACKEND": "cadau.cache.SharedCache", "LOCATION": REDIS_URL, "KEY_PREFIX": "cadau"}
 CACHES = {
     "default": _SHARED_CACHE if REDIS_URL else _LOCAL_CACHE,
