@@ -1,11 +1,13 @@
-"""What every API view shares: the actor, input validation and paging."""
+"""What every API view shares: the actor, input validation, paging and ETags."""
 
 from collections.abc import Callable
 from functools import cache
 from typing import Any, cast
 
+from django.utils.cache import get_conditional_response, set_response_etag
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers, views
+from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
@@ -25,6 +27,18 @@ class View(views.APIView):
     @property
     def actor(self) -> Actor:
         return cast(Actor, self.request.auth)
+
+    def finalize_response(self, request: Request, response: Any, *arguments: Any, **options: Any) -> Any:
+        """Give each read an ETag, and answer 304 to a caller who already has it."""
+        response = super().finalize_response(request, response, *arguments, **options)
+        if request.method in ("GET", "HEAD") and response.status_code == 200 and isinstance(response, Response):
+            if "ETag" not in response:
+                set_response_etag(response.render())
+            if "HTTP_IF_NONE_MATCH" in request.META:
+                response = get_conditional_response(request, response["ETag"], response=response)
+        # A skill's ETag leaves out its state, so no cache may answer with an old copy unasked.
+        response.setdefault("Cache-Control", "no-store")
+        return response
 
     def validated(self, shape: type[serializers.Serializer], data: Any = None) -> dict[str, Any]:
         """The request's body, or `data`, checked against `shape`."""

@@ -50,7 +50,9 @@ class Schema(AutoSchema):
             for status in _PROBLEMS
             if writes or status not in _OF_WRITES
         }
-        if writes and self._may_be_held():
+        if not writes:
+            shared["304"] = {"description": "It still has the ETag that you sent in `If-None-Match`."}
+        elif self._may_be_held():
             shared["202"] = _HELD_ANSWER
         operation["responses"] = dict(sorted((shared | operation["responses"]).items()))
         return operation

@@ -4,6 +4,7 @@ from typing import Any
 
 from rest_framework import serializers
 
+from skills.access.changes import Change
 from skills.models.content import Source, Writer
 from skills.models.skill import Skill
 
@@ -47,6 +48,7 @@ class SkillSummarySerializer(serializers.Serializer):
 class ContentSerializer(serializers.Serializer):
     body_markdown = serializers.CharField(allow_blank=True)
     permissions = PermissionsSerializer()
+    extra = serializers.DictField(help_text="Other keys of the header, kept for the clients that know them.")
     files = FileSerializer(many=True)
 
 
@@ -72,6 +74,20 @@ class VersionSerializer(VersionSummarySerializer, ContentSerializer):
     description = serializers.CharField(allow_blank=True)
 
 
+class ChangedLineSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(["same", "added", "removed", "skipped"])
+    old_line = serializers.IntegerField(allow_null=True)
+    new_line = serializers.IntegerField(allow_null=True)
+    text = serializers.CharField(allow_blank=True)
+
+
+class ChangeSerializer(serializers.Serializer):
+    part = serializers.CharField(help_text="A file's path, or the name of a part of the skill.")
+    is_file = serializers.BooleanField()
+    note = serializers.CharField(allow_blank=True)
+    lines = ChangedLineSerializer(many=True)
+
+
 def show_summary(skill: Skill) -> dict[str, Any]:
     return {
         "id": skill.pk,
@@ -95,6 +111,7 @@ def show_content(content: Any) -> dict[str, Any]:
         "description": content.description,
         "body_markdown": content.body_markdown,
         "permissions": content.permissions,
+        "extra": content.extra,
         "files": [{"path": path, **entry} for path, entry in sorted(content.files.items())],
     }
 
@@ -119,3 +136,16 @@ def show_version(version: Any) -> dict[str, Any]:
         "restores": version.restores,
         "withdrawn": version.withdrawn_at is not None,
     }
+
+
+def show_change(change: Change) -> dict[str, Any]:
+    lines = [
+        {
+            "kind": row.kind,
+            "old_line": row.old_number,
+            "new_line": row.new_number,
+            "text": "".join(piece.text for piece in row.pieces),
+        }
+        for row in change.rows
+    ]
+    return {"part": change.label, "is_file": change.is_file, "note": change.note, "lines": lines}

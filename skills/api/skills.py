@@ -9,11 +9,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cadau.api.base import PAGING, View, page_of
-from cadau.errors import Stale
+from cadau.errors import Invalid, Stale
+from cadau.paging import whole_number
+from skills.access.changes import compare
 from skills.access.listing import STATES, list_skills
-from skills.access.skills import get_skill, get_version, versions_of
+from skills.access.skills import function_types, get_skill, get_version, versions_of
 from skills.actions.drafts import Origin
-from skills.actions.skills import create_skill, roll_back_skill, update_skill
+from skills.actions.skills import copy_skill, create_skill, require_version, roll_back_skill, update_skill
 from skills.actions.state import archive_skill
 from skills.api import shapes
 from skills.models.content import Source
@@ -21,6 +23,7 @@ from skills.models.skill import Skill
 from skills.pack.document import Document
 
 IF_MATCH = OpenApiParameter("If-Match", str, "header", description="The skill's ETag. A stale one gets 412.")
+VERSION = {"type": "integer", "minimum": 1, "maximum": 2**31 - 1}
 # Proxies that compress an answer mark its ETag as weak.
 _ETAG = re.compile(r'(?:W/)?"?(\d{1,9})"?', re.ASCII)
 
@@ -40,6 +43,16 @@ class NewSkillSerializer(SkillChangeSerializer):
 class RollbackSerializer(serializers.Serializer):
     version = serializers.IntegerField(min_value=1)
     reason = serializers.CharField(default="", allow_blank=True)
+
+
+class DiffSerializer(serializers.Serializer):
+    from_version = serializers.IntegerField(allow_null=True)
+    to_version = serializers.IntegerField()
+    changes = shapes.ChangeSerializer(many=True)
+
+
+class FunctionTypeSerializer(serializers.Serializer):
+    name = serializers.CharField()
 
 
 def skill_response(skill: Skill, status: int = 200) -> Response:
@@ -80,6 +93,7 @@ class SkillList(View):
 class SkillDetail(View):
     @extend_schema(operation_id="get_skill", responses=shapes.SkillSerializer)
     def get(self, request: Request, skill_id: int) -> Response:
+        """The ETag is the version. Pausing, archiving and a new owner or function type do not change it."""
         return skill_response(get_skill(self.actor, skill_id))
 
     @extend_schema(
@@ -93,15 +107,19 @@ class SkillDetail(View):
         skill = get_skill(self.actor, skill_id)
         changes = self.validated(SkillChangeSerializer)
         origin = Origin(changes.pop("reason"))
+        if not changes:
+            raise Invalid(_("Send at least one of: name, description, body_markdown, permissions."))
         expected = expected_version(request)
         return skill_response(
             update_skill(actor=self.actor, skill=skill, changes=changes, expected_version=expected, origin=origin)
         )
 
-    @extend_schema(operation_id="archive_skill", responses={204: None})
+    @extend_schema(operation_id="archive_skill", parameters=[IF_MATCH], responses={204: None})
     def delete(self, request: Request, skill_id: int) -> Response:
         """Archive the skill. It keeps its history and can be restored."""
-        archive_skill(actor=self.actor, skill=get_skill(self.actor, skill_id))
+        skill = get_skill(self.actor, skill_id)
+        require_version(skill, expected_version(request))
+        archive_skill(actor=self.actor, skill=skill)
         return Response(status=204)
 
 
@@ -116,6 +134,42 @@ class VersionDetail(View):
     def get(self, request: Request, skill_id: int, number: int) -> Response:
         version = get_version(get_skill(self.actor, skill_id), number)
         return Response(shapes.show_version(version) | shapes.show_content(version))
+
+
+class Diff(View):
+    @extend_schema(
+        operation_id="diff_versions",
+        parameters=[
+            OpenApiParameter("from", VERSION, description="By default, the version before `to`."),
+            OpenApiParameter("to", VERSION, description="By default, the current version."),
+        ],
+        responses=DiffSerializer,
+    )
+    def get(self, request: Request, skill_id: int) -> Response:
+        """The changed lines, with three lines around them, of each part and file that differs."""
+        skill, query = get_skill(self.actor, skill_id), request.query_params
+        newer = whole_number(query, "to", default=skill.version)
+        older = whole_number(query, "from", default=newer - 1) if newer > 1 or "from" in query else None
+        changes = compare(older and get_version(skill, older), get_version(skill, newer))
+        return Response({"from_version": older, "to_version": newer, "changes": list(map(shapes.show_change, changes))})
+
+
+class Copy(View):
+    @extend_schema(operation_id="copy_skill", request=None, responses={201: shapes.SkillSerializer})
+    def post(self, request: Request, skill_id: int) -> Response:
+        """Make an editable copy, of a built-in or folder skill too."""
+        return skill_response(copy_skill(actor=self.actor, skill=get_skill(self.actor, skill_id)), 201)
+
+
+class FunctionTypeList(View):
+    @extend_schema(
+        operation_id="list_function_types",
+        tags=["skills"],
+        parameters=PAGING,
+        responses=page_of(FunctionTypeSerializer),
+    )
+    def get(self, request: Request) -> Response:
+        return self.paged(function_types(self.actor), lambda name: {"name": name})
 
 
 class Rollback(View):
@@ -139,4 +193,7 @@ urlpatterns = [
     path("skills/<int:skill_id>/versions", VersionList.as_view(), name="versions"),
     path("skills/<int:skill_id>/versions/<int:number>", VersionDetail.as_view(), name="version"),
     path("skills/<int:skill_id>/rollback", Rollback.as_view(), name="rollback"),
+    path("skills/<int:skill_id>/diff", Diff.as_view(), name="diff"),
+    path("skills/<int:skill_id>/copy", Copy.as_view(), name="copy"),
+    path("function-types", FunctionTypeList.as_view(), name="function_types"),
 ]

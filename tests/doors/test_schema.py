@@ -1,4 +1,5 @@
 import re
+from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.staticfiles import finders
@@ -32,5 +33,5 @@ def test_the_docs_page_loads_only_files_that_cadau_serves(client):
     page = client.get("/api/v1/docs")
     addresses = re.findall(r'(?:src|href)="([^"]+)"', page.text)
     assert addresses
-    assert all(finders.find(address.removeprefix("/static/")) for address in addresses)
+    assert all(finders.find(urlsplit(address).path.removeprefix("/static/")) for address in addresses)
     assert "unsafe" not in page["Content-Security-Policy"]
