@@ -22,23 +22,6 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Folder",
-            fields=[
-                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("faults", models.JSONField(blank=True, default=dict)),
-                ("notes", models.JSONField(blank=True, default=dict)),
-                ("path", models.CharField(help_text="No link is followed out of it.", max_length=600)),
-                ("skills_path", models.CharField(help_text="The folder that holds ID/SKILL.md.", max_length=640)),
-                ("created_at", models.DateTimeField(auto_now_add=True)),
-                (
-                    "workspace",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="folders", to="workspaces.workspace"
-                    ),
-                ),
-            ],
-        ),
-        migrations.CreateModel(
             name="Skill",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
@@ -114,40 +97,69 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name="Rating",
+            name="Digests",
+            fields=[
+                (
+                    "skill",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="digests",
+                        serialize=False,
+                        to="skills.skill",
+                    ),
+                ),
+                ("revision", models.BigIntegerField()),
+                ("exporter", models.CharField(help_text="Which export code made the files.", max_length=16)),
+                ("archive_sha256", models.CharField(max_length=64)),
+                ("file_count", models.PositiveIntegerField()),
+                ("total_size", models.BigIntegerField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Folder",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("version", models.PositiveIntegerField()),
-                (
-                    "round_id",
-                    models.BigIntegerField(
-                        default=0, help_text="The reply in Messages, or 0 for the version as a whole."
-                    ),
-                ),
-                ("helpful", models.BooleanField()),
-                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
-                (
-                    "user",
-                    models.ForeignKey(
-                        db_index=False,
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="+",
-                        to=settings.AUTH_USER_MODEL,
-                    ),
-                ),
+                ("faults", models.JSONField(blank=True, default=dict)),
+                ("notes", models.JSONField(blank=True, default=dict)),
+                ("path", models.CharField(help_text="No link is followed out of it.", max_length=600)),
+                ("skills_path", models.CharField(help_text="The folder that holds ID/SKILL.md.", max_length=640)),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
                 (
                     "workspace",
                     models.ForeignKey(
-                        db_index=False,
-                        on_delete=django.db.models.deletion.CASCADE,
-                        related_name="+",
-                        to="workspaces.workspace",
+                        on_delete=django.db.models.deletion.CASCADE, related_name="folders", to="workspaces.workspace"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="FolderSkill",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("faults", models.JSONField(blank=True, default=dict)),
+                ("notes", models.JSONField(blank=True, default=dict)),
+                ("name", models.CharField(max_length=255)),
+                (
+                    "signature",
+                    models.CharField(
+                        blank=True, help_text="Of the files' listing and the skill's version.", max_length=64
+                    ),
+                ),
+                (
+                    "folder",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="skills.folder"
                     ),
                 ),
                 (
                     "skill",
-                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="skills.skill"),
+                    models.OneToOneField(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="on_disk",
+                        to="skills.skill",
+                    ),
                 ),
             ],
         ),
@@ -253,12 +265,6 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 (
-                    "workspace",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="workspaces.workspace"
-                    ),
-                ),
-                (
                     "similar",
                     models.ForeignKey(
                         null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="skills.skill"
@@ -273,34 +279,48 @@ class Migration(migrations.Migration):
                         to="skills.skill",
                     ),
                 ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="proposals", to="workspaces.workspace"
+                    ),
+                ),
             ],
         ),
         migrations.CreateModel(
-            name="FolderSkill",
+            name="Rating",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
-                ("faults", models.JSONField(blank=True, default=dict)),
-                ("notes", models.JSONField(blank=True, default=dict)),
-                ("name", models.CharField(max_length=255)),
+                ("version", models.PositiveIntegerField()),
                 (
-                    "signature",
-                    models.CharField(
-                        blank=True, help_text="Of the files' listing and the skill's version.", max_length=64
+                    "round_id",
+                    models.BigIntegerField(
+                        default=0, help_text="The reply in Messages, or 0 for the version as a whole."
                     ),
                 ),
-                (
-                    "folder",
-                    models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="members", to="skills.folder"
-                    ),
-                ),
+                ("helpful", models.BooleanField()),
+                ("created_at", models.DateTimeField(default=django.utils.timezone.now)),
                 (
                     "skill",
-                    models.OneToOneField(
+                    models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name="+", to="skills.skill"),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="on_disk",
-                        to="skills.skill",
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
                     ),
                 ),
             ],
@@ -388,10 +408,6 @@ class Migration(migrations.Migration):
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
-        migrations.AddConstraint(
-            model_name="folder",
-            constraint=models.UniqueConstraint(fields=("workspace", "skills_path"), name="one_row_a_folder"),
-        ),
         migrations.AddIndex(
             model_name="skill",
             index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_c790d4_idx"),
@@ -424,6 +440,18 @@ class Migration(migrations.Migration):
                 condition=models.Q(("archived_at__isnull", True)), fields=("workspace", "slug"), name="one_skill_a_slug"
             ),
         ),
+        migrations.AddConstraint(
+            model_name="folder",
+            constraint=models.UniqueConstraint(fields=("workspace", "skills_path"), name="one_row_a_folder"),
+        ),
+        migrations.AddConstraint(
+            model_name="folderskill",
+            constraint=models.UniqueConstraint(fields=("folder", "name"), name="one_row_a_skill_folder"),
+        ),
+        migrations.AddIndex(
+            model_name="proposal",
+            index=models.Index(fields=["workspace", "status", "id"], name="skills_prop_workspa_be2564_idx"),
+        ),
         migrations.AddIndex(
             model_name="rating",
             index=models.Index(fields=["workspace", "created_at"], name="skills_rati_workspa_967f45_idx"),
@@ -433,14 +461,6 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("user", "round_id", "skill", "version"), name="one_rating_an_occasion"
             ),
-        ),
-        migrations.AddIndex(
-            model_name="proposal",
-            index=models.Index(fields=["workspace", "status", "id"], name="skills_prop_workspa_be2564_idx"),
-        ),
-        migrations.AddConstraint(
-            model_name="folderskill",
-            constraint=models.UniqueConstraint(fields=("folder", "name"), name="one_row_a_skill_folder"),
         ),
         migrations.AddConstraint(
             model_name="skillversion",
