@@ -42,6 +42,7 @@ class Job(models.Model):
     finished_at = models.DateTimeField(null=True)
 
     class Meta:
+        verbose_name, verbose_name_plural = _("job"), _("jobs")
         indexes = [models.Index(fields=["status", "id"]), models.Index(fields=["workspace", "status"])]
 
     def __str__(self) -> str:

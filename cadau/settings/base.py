@@ -109,3 +109,5 @@ DATA_UPLOAD_MAX_NUMBER_FIELDS = 20_000
 CADAU_WORKSPACE_STOCKER = "skills.actions.builtin.install_builtins"
 # Says why scripts cannot run here, for `cadau doctor`.
 CADAU_SANDBOX_CHECK = "conversations.agent.sandbox.unavailable"
+# Says which of a skill's secrets have no value, for the health list in Insights.
+CADAU_UNSET_SECRETS = "conversations.access.permissions.unset_secrets"

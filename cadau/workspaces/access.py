@@ -7,11 +7,13 @@ from enum import StrEnum
 
 from django.contrib.auth.models import User
 from django.db import OperationalError
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cadau import keys
 from cadau.errors import Forbidden, Invalid, NotFound
+from cadau.prepared import prepared
 from cadau.workspaces.models.token import Scope, Token
 from cadau.workspaces.models.workspace import Membership, Role, Workspace
 
@@ -83,22 +85,27 @@ class Actor:
             raise Forbidden(_("This token is read-only."))
 
 
+@prepared
+def _memberships(user_id: int, slug: str) -> QuerySet[Membership]:
+    return Membership.objects.select_related("workspace").filter(user_id=user_id, workspace__slug=slug)
+
+
+@prepared
+def _tokens(digest: str) -> QuerySet[Token]:
+    return Token.objects.select_related("membership__user", "membership__workspace").filter(digest=digest)
+
+
 def actor_for_member(user: User, slug: str, door: str = Door.PAGE) -> Actor:
-    try:
-        membership = Membership.objects.select_related("workspace").get(user=user, workspace__slug=slug)
-    except Membership.DoesNotExist:
-        raise NotFound(_("There is no such workspace, or you are not a member of it.")) from None
-    return Actor(membership.workspace, user, membership.role, door)
+    for membership in _memberships(user.pk, slug):
+        return Actor(membership.workspace, user, membership.role, door)
+    raise NotFound(_("There is no such workspace, or you are not a member of it."))
 
 
 def actor_for_token(secret: str, door: str = Door.API) -> Actor | None:
     """A feed token opens a feed and nothing else, and no other token opens a feed."""
-    try:
-        token = Token.objects.select_related("membership__user", "membership__workspace").get(
-            digest=keys.digest(secret)
-        )
-    except Token.DoesNotExist:
+    if not (found := _tokens(keys.digest(secret))):
         return None
+    token = found[0]
     member = token.membership
     if not token.is_live or not member.user.is_active or (token.scope == Scope.FEED) != (door == Door.FEED):
         return None

@@ -56,6 +56,8 @@ class Migration(migrations.Migration):
                 ),
             ],
             options={
+                "verbose_name": "job",
+                "verbose_name_plural": "jobs",
                 "indexes": [
                     models.Index(fields=["status", "id"], name="jobs_job_status_068f92_idx"),
                     models.Index(fields=["workspace", "status"], name="jobs_job_workspa_59613e_idx"),
