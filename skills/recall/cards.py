@@ -1,0 +1,121 @@
+"""A skill as recall sees it."""
+
+import hashlib
+import re
+from dataclasses import dataclass
+from functools import cached_property
+from sys import intern
+
+from skills.pack.text import excerpt
+from skills.pack.trigger_notes import TriggerNotes, split_notes
+from skills.recall.language import weight
+from skills.recall.text import HUMP, fold, terms, wording
+
+HEADING_START = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
+# Headings under which a body says when it is not wanted, and when it is.
+SAYS_WHEN_NOT = re.compile(r"not to use|is not|not for|out of scope|不要|不[适適]用|何[时時]不", re.IGNORECASE)
+SAYS_WHEN = re.compile(
+    r"when to|trigger|use case|[触觸][发發]|[适適]用|[场場]景|情境|何[时時]|(?<!失[败敗])信[号號]", re.IGNORECASE
+)
+CLAUSE_BREAK = re.compile(r"[,.;:?，。；：？、“”「」\"\n]")
+# "Only small talk" excludes small talk.
+MERELY = re.compile(r"^(?:[单單]?[纯純]粹?的?|只是|[仅僅])")
+OPENING_CHARACTERS = 600
+NOTES_CHARACTERS = 1200
+CATALOG_NOTES_CHARACTERS = 240
+# Less than this is too ordinary to recall or veto by itself: "show me", 帮我看看.
+PHRASE_WEIGHT = 0.8
+
+
+@dataclass(frozen=True)
+class Body:
+    text: str
+    """Without the sections on when not to use the skill."""
+    cues: str
+    """The sections on when to use it."""
+
+
+def read_body(body: str) -> Body:
+    kept, cues = [], []
+    for section in HEADING_START.split(body):
+        heading = section[:200].partition("\n")[0] if section.startswith("#") else ""
+        if not SAYS_WHEN_NOT.search(heading):
+            kept.append(section)
+            if SAYS_WHEN.search(heading):
+                cues.append(section)
+    return Body("".join(kept), "".join(cues))
+
+
+def gist(name: str, description: str, body: str) -> tuple[str, str]:
+    """The two texts whose vectors stand for a skill."""
+    notes = f"{name}\n{split_notes(description).applicable}"[:NOTES_CHARACTERS]
+    return notes, (read_body(body).cues or body).strip()[:OPENING_CHARACTERS] or notes
+
+
+def digest(*texts: str) -> str:
+    return hashlib.blake2b("\0".join(texts).encode(errors="replace"), digest_size=16).hexdigest()
+
+
+@dataclass(frozen=True)
+class Card:
+    """What stays in memory. The parts that only a likely candidate needs are made on first use."""
+
+    id: int
+    slug: str
+    name: str
+    description: str
+    function_type: str = ""
+    source: str = ""
+    paused: bool = False
+
+    @cached_property
+    def notes(self) -> TriggerNotes:
+        return split_notes(self.description)
+
+    @cached_property
+    def catalog_line(self) -> str:
+        return f"- {self.name} (/{self.slug}): {excerpt(self.description, CATALOG_NOTES_CHARACTERS)}"
+
+    @cached_property
+    def searchable(self) -> str:
+        return fold("\n".join([self.name, self.slug, self.function_type, self.description]))
+
+    @cached_property
+    def offer(self) -> str:
+        """The name and the applicable part, folded."""
+        return fold(f"{self.name}\n{self.notes.applicable}")
+
+    @cached_property
+    def clauses(self) -> list[tuple[tuple[str, ...], float]]:
+        """Each clause of the applicable part as its telling terms, with their weight."""
+        found = []
+        for clause in CLAUSE_BREAK.split(self.notes.applicable):
+            weights = {intern(term): weighs for term in terms(clause) if (weighs := weight(term))}
+            if weights:
+                found.append((tuple(weights), sum(weights.values())))
+        return found
+
+    @cached_property
+    def triggers(self) -> dict[str, str]:
+        """The name and the quoted phrases that are particular enough to recall the skill alone, by wording."""
+        phrases = {wording(phrase): phrase for phrase in (*self.notes.phrases, self.name, HUMP.sub(" ", self.name))}
+        return {said: phrase for said, phrase in phrases.items() if _is_particular(said, phrase)}
+
+    @cached_property
+    def vetoes(self) -> dict[str, str]:
+        """The excluded scenes by wording. One word that the skill also claims for itself excludes nothing."""
+        claimed = wording(self.offer)
+        scenes = {wording(MERELY.sub("", scene)): scene for scene in self.notes.exclusions}
+        return {
+            said: scene
+            for said, scene in scenes.items()
+            if any(map(weight, terms(scene))) and said.strip() and not (_is_one_word(said) and said in claimed)
+        }
+
+
+def _is_one_word(said: str) -> bool:
+    return len(said.split()) <= (1 if said.isascii() else 2)
+
+
+def _is_particular(said: str, phrase: str) -> bool:
+    return not _is_one_word(said) and sum(map(weight, set(terms(phrase)))) >= PHRASE_WEIGHT
