@@ -97,6 +97,13 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="VectorCentre",
+            fields=[
+                ("model", models.CharField(max_length=255, primary_key=True, serialize=False)),
+                ("data", models.BinaryField()),
+            ],
+        ),
+        migrations.CreateModel(
             name="Digests",
             fields=[
                 (
@@ -408,6 +415,98 @@ class Migration(migrations.Migration):
             },
             bases=(simple_history.models.HistoricalChanges, models.Model),
         ),
+        migrations.CreateModel(
+            name="TriggerTest",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("message", models.TextField(verbose_name="message")),
+                ("should_recall", models.BooleanField(verbose_name="should recall")),
+                ("created_at", models.DateTimeField(auto_now_add=True)),
+                ("vector_model", models.CharField(blank=True, max_length=255)),
+                ("vector", models.BinaryField(default=b"")),
+                (
+                    "author",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE, related_name="trigger_tests", to="skills.skill"
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="Use",
+            fields=[
+                ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
+                ("version", models.PositiveIntegerField()),
+                ("door", models.CharField(max_length=16)),
+                ("token_name", models.CharField(blank=True, max_length=200)),
+                ("at", models.DateTimeField()),
+                ("count", models.PositiveIntegerField(default=1)),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="uses",
+                        to="skills.skill",
+                    ),
+                ),
+                (
+                    "user",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to=settings.AUTH_USER_MODEL,
+                    ),
+                ),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
+        migrations.CreateModel(
+            name="SkillVector",
+            fields=[
+                (
+                    "skill",
+                    models.OneToOneField(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        primary_key=True,
+                        related_name="vector",
+                        serialize=False,
+                        to="skills.skill",
+                    ),
+                ),
+                ("model", models.CharField(max_length=255)),
+                ("digest", models.CharField(help_text="Of the skill's text when the vector was made.", max_length=32)),
+                ("revision", models.BigIntegerField(help_text="The workspace's revision when the vector was stored.")),
+                ("data", models.BinaryField()),
+                (
+                    "workspace",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                    ),
+                ),
+            ],
+        ),
         migrations.AddIndex(
             model_name="skill",
             index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_c790d4_idx"),
@@ -465,5 +564,17 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="skillversion",
             constraint=models.UniqueConstraint(fields=("id", "version"), name="one_row_a_version"),
+        ),
+        migrations.AddIndex(
+            model_name="use",
+            index=models.Index(fields=["workspace", "at"], name="skills_use_workspa_8f38ac_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="use",
+            index=models.Index(fields=["skill", "version"], name="skills_use_skill_i_1bd793_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="skillvector",
+            index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_5268b0_idx"),
         ),
     ]

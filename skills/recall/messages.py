@@ -19,8 +19,8 @@ CARRIES_ON = re.compile(
 )
 MOVES_ON = re.compile(
     r"换个?话题|另外一?件事|题外话|顺便问|^对了,|算了|不用了|再见|就这样|^(?:好的?\W*)?(?:谢谢|多谢|辛苦了)\W*$"
-    r"|\b(?:by the way|btw|unrelated|(?:different|new|another) (?:topic|subject|question)|never ?mind|forget (?:it|that)"
-    r"|bye|goodbye|that's all)\b|^(?:ok\W*)?(?:thanks|thank you)\W*$"
+    r"|\b(?:by the way|btw|unrelated|(?:different|new|another) (?:topic|subject|question)|never ?mind"
+    r"|forget (?:it|that)|bye|goodbye|that's all)\b|^(?:ok\W*)?(?:thanks|thank you)\W*$"
 )
 # An id, a number, an address or a file name.
 VALUE = re.compile(r"(?<![!-~])(?=[!-~]{0,80}?(?:\d|[.@/_][a-z]))[!-~]+")
