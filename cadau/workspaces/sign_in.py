@@ -47,13 +47,17 @@ class Accounts(DefaultAccountAdapter):
         if message_template not in _OBVIOUS_MESSAGES:
             super().add_message(request, level, message_template, *args, **kw)
 
+    def is_reauthentication_required(self, *, app: str) -> bool:
+        return super().is_reauthentication_required(app=app) and self.request.user.has_usable_password()
+
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         with mailing():
             super().send_mail(template_prefix, email, context)
 
     def send_password_reset_mail(self, user: User, email: str, context: dict[str, Any]) -> None:
-        # A password would let someone back in after the company has closed their account.
-        if user.has_usable_password():
+        # Not to an address that is still to be confirmed. And a password for someone who has none would let them
+        # back in after the company has closed their account.
+        if email.lower() == user.email.lower() and user.has_usable_password():
             super().send_password_reset_mail(user, email, context)
 
     def get_reset_password_from_key_url(self, key: str) -> str:

@@ -137,8 +137,8 @@ def remove(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
 @never_cache
 def password_link(request: HttpRequest, actor: Actor, member_id: int) -> HttpResponse:
     member = get_member(actor, member_id)
-    link = absolute_url(issue_password_link(actor=SiteActor(actor.user, actor.door), user=member.user), request)
-    return render(request, "settings/password_link.html", {"tab": "members", "member": member, "link": link})
+    url = absolute_url(issue_password_link(actor=SiteActor(actor.user, actor.door), user=member.user), request)
+    return render(request, "settings/password_link.html", {"tab": "members", "member": member, "url": url})
 
 
 urlpatterns = [

@@ -7,6 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from cadau.forms import refusals_on
 from cadau.workspaces.access import Actor
+from cadau.workspaces.actions.spending import spent_today
 from cadau.workspaces.actions.workspaces import change_settings
 from cadau.workspaces.models.workspace import RecallMode, Role
 from cadau.workspaces.page import go, page
@@ -45,7 +46,7 @@ def general(request: HttpRequest, actor: Actor) -> HttpResponse:
             change_settings(actor=actor, **{name: form.cleaned_data[name] for name in form.changed_data})
             messages.success(request, _("The settings are saved."))
             return go(request, actor, "settings")
-    context = {"form": form, "me": members_of(actor).get(user=actor.user)}
+    context = {"form": form, "me": members_of(actor).get(user=actor.user), "spent": spent_today(actor.workspace)}
     return render(request, "settings/general.html", {"tab": "settings", **context})
 
 

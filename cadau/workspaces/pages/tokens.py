@@ -49,7 +49,7 @@ def revoke(request: HttpRequest, actor: Actor, token_id: int) -> HttpResponse:
     token = get_token(actor, token_id)
     revoke_token(actor=actor, token=token)
     messages.success(request, _("The token “%(name)s” is revoked.") % {"name": token})
-    return go(request, actor, "tokens")
+    return go(request, actor, "connect" if request.POST.get("back") == "connect" else "tokens")
 
 
 urlpatterns = [
