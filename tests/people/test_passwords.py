@@ -1,11 +1,13 @@
 from io import StringIO
 
 import pytest
+from django.contrib.auth.models import User
 from django.core.management import call_command
 from django.test import Client
 
+from cadau.workspaces.actions.setup import setup_path
 from tests.live import PASSWORD
-from tests.people.helpers import give_password, last_event, link_in, membership, sign_in, who
+from tests.people.helpers import account, give_password, last_event, link_in, membership, sign_in, who
 
 RESET = "/accounts/password/reset/"
 NEW = "another long password"
@@ -67,19 +69,16 @@ def test_a_workspace_admin_can_take_over_no_account(admin, viewer, operator):
         assert RESET not in response.text
 
 
-def test_a_new_address_counts_only_once_it_is_confirmed(editor, mail):
-    give_password(editor, email="old@example.com")
-    client = sign_in("editor")[0]
+def test_a_new_address_counts_only_once_it_is_confirmed(client, db, mail):
+    client.post(setup_path(), account("first", email="old@example.com", workspace_name="Team"))
     asked = client.post("/accounts/email/", {"email": "new@example.com", "action_add": ""})
     assert "mailed to new@example.com" in client.post(asked.url, {"password": PASSWORD}, follow=True).text
     Client().post(RESET, {"email": "new@example.com"})
     assert len(mail) == 1
-    editor.user.refresh_from_db()
-    assert editor.user.email == "old@example.com"
+    assert User.objects.get().email == "old@example.com"
 
     client.post(link_in(mail[0].body, "/accounts/confirm-email/"))
-    editor.user.refresh_from_db()
-    assert editor.user.email == "new@example.com"
+    assert User.objects.get().email == "new@example.com"
     mail.clear()
     Client().post(RESET, {"email": "old@example.com"})
     assert mail == []

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from allauth.account.forms import default_token_generator
+from allauth.account.models import EmailAddress
 from allauth.account.utils import user_pk_to_url_str
 from django.conf import settings
 from django.contrib.auth.models import Group, Permission, User
@@ -33,6 +34,9 @@ def create_account(
         user.set_unusable_password()
     _require_own_names(user)
     validate(user).save()
+    if user.email:
+        # Taken on trust, or allauth would drop it as soon as a change was asked for, confirmed or not.
+        EmailAddress.objects.create(user=user, email=user.email, primary=True, verified=True)
     record(actor, Action.ACCOUNT_CREATED, user, operator=operator)
     return user
 
