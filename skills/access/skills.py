@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
+from cadau.prepared import prepared
 from cadau.workspaces.access import Actor
 from skills.models.content import Blob, Manifest
 from skills.models.skill import Skill, SkillVersion
@@ -28,12 +29,16 @@ def live_skills(actor: Actor) -> QuerySet[Skill]:
     return unarchived_skills(actor).filter(paused=False)
 
 
+@prepared
+def _skill(workspace_id: int, skill_id: int) -> QuerySet[Skill]:
+    return Skill.objects.filter(workspace_id=workspace_id, pk=skill_id)
+
+
 def get_skill(actor: Actor, skill_id: int) -> Skill:
     """An archived skill can still be read, so that links in history and audit keep working."""
-    try:
-        return Skill.objects.get(workspace_id=actor.workspace_id, pk=skill_id)
-    except Skill.DoesNotExist:
-        raise NotFound(_("There is no such skill.")) from None
+    for skill in _skill(actor.workspace_id, skill_id):
+        return skill
+    raise NotFound(_("There is no such skill."))
 
 
 def function_types(actor: Actor) -> list[str]:

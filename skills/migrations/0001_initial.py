@@ -95,6 +95,10 @@ class Migration(migrations.Migration):
                     ),
                 ),
             ],
+            options={
+                "verbose_name": "skill",
+                "verbose_name_plural": "skills",
+            },
         ),
         migrations.CreateModel(
             name="VectorCentre",

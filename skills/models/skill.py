@@ -62,6 +62,7 @@ class Skill(Content):
     )
 
     class Meta:
+        verbose_name, verbose_name_plural = _("skill"), _("skills")
         constraints = [
             models.UniqueConstraint(fields=["workspace", "name"], condition=_UNARCHIVED, name="one_skill_a_name"),
             models.UniqueConstraint(fields=["workspace", "slug"], condition=_UNARCHIVED, name="one_skill_a_slug"),
