@@ -1,12 +1,6 @@
 """How people ask for a deposit, and how they only talk about one. Each pattern has an English and a Chinese half."""
 
-import re
-
-
-def either(*alternatives: str) -> re.Pattern[str]:
-    # ASCII word boundaries, so that an English word is still a word when Chinese touches it.
-    return re.compile("|".join(f"(?:{one})" for one in alternatives), re.IGNORECASE | re.ASCII)
-
+from conversations.distil.values import either
 
 # Only the characters that the patterns below use.
 TRADITIONAL = str.maketrans(

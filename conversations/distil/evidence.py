@@ -1,0 +1,111 @@
+"""Everything that a draft may be built from, with what failed or was taken back marked as such."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from conversations.distil import cues, intent, outputs
+from conversations.distil.repeals import Repeal, Repeals
+from conversations.distil.scope import Request, Turns, find_request, turns_in_scope
+from conversations.distil.speech import Statement, read_statements, sentences
+from conversations.distil.steps import Step, read_steps
+from conversations.distil.values import mentions, swap, terms
+from conversations.transcripts.messages import Message
+from skills.pack.document import Document
+from skills.pack.language import language_of
+from skills.pack.merge import line_key
+
+TOPIC_STEPS = 200
+
+
+@dataclass
+class Evidence:
+    turns: Turns
+    language: str
+    request: Request | None
+    steps: list[Step]
+    statements: list[Statement]
+    """The user's."""
+    replies: list[tuple[int, str]]
+    """The assistant's."""
+    repealed: dict[str, Repeal] = field(default_factory=dict)
+    injected: set[str] = field(default_factory=set)
+    """Addresses that only an instruction inside tool output names."""
+
+    @cached_property
+    def worked(self) -> list[Step]:
+        return [step for step in self.steps if step.stands]
+
+    @cached_property
+    def passages(self) -> list[tuple[int, str]]:
+        """Each text with its turn: the user's words first, as they are the best witness."""
+        said = [(turn, message["content"]) for turn, message in self.turns if message["role"] == "user"]
+        calls = [(step.turn, step.text) for step in sorted(self.steps, key=lambda step: not step.stands)]
+        results = [(step.result_turn, step.output) for step in self.steps if step.result_turn is not None]
+        return [*said, *calls, *self.replies, *results]
+
+    def forbidden_in(self, text: str) -> list[str]:
+        return [value for value in self.repealed if mentions(text, value)] + [
+            address for address in self.injected if address in text
+        ]
+
+    def brought_up_to_date(self, text: str) -> str:
+        """The text with each repealed value that has a successor replaced by it."""
+        for value in sorted(self.forbidden_in(text), key=len, reverse=True):
+            if value in self.repealed and (replacement := self.repealed[value].replacement):
+                text = swap(text, value, replacement)
+        return text
+
+
+def gather(messages: list[Message], current: Document | None = None) -> Evidence:
+    """`messages` are normalised. What the skill being updated says counts as said before the first turn."""
+    turns = turns_in_scope(messages, updating=current is not None)
+    steps = read_steps(turns)
+    said = [(turn, message["content"]) for turn, message in turns if message["role"] == "user"]
+    replies = [
+        (turn, outputs.clipped(message["content"], outputs.OUTPUT_CHARS))
+        for turn, message in turns
+        if message["role"] == "assistant" and message["content"]
+    ]
+    work = set().union(*(step.terms for step in steps[:TOPIC_STEPS]))
+    request = find_request(turns, work | terms(" ".join(text for _turn, text in replies[:2])))
+    topic = work | terms(request.clause if request else "") | terms(current.body if current else "")
+    topic |= terms(" ".join(one for _turn, text in said for one in sentences(text) if cues.RULE.search(one)))
+    if not steps:
+        topic |= terms(" ".join(text for _turn, text in replies if "\n" in text))
+
+    statements = [
+        statement
+        for turn, text in said
+        for statement in read_statements(turn, text, topic, request.clause if request and request.turn == turn else "")
+    ]
+    written = [Statement(-1, key, key, "rule") for line in (current.body if current else "").split("\n") if (key := line_key(line))]
+    language = language_of(" ".join(text[:500] for _turn, text in said[:50]))
+    evidence = Evidence(turns, language, request, steps, statements, replies)
+    evidence.injected = _injected(steps, " ".join([*(text for _turn, text in said), current.body if current else ""]))
+    evidence.repealed = Repeals(steps, written + statements, replies).values
+    return evidence
+
+
+def given_name(messages: list[Message]) -> str:
+    """The name that the user asked the new skill to have."""
+    last = next((message["content"] for message in reversed(messages) if message["role"] == "user"), "")
+    asked = intent.detect(last)
+    return asked.name if asked and asked.kind == "create" else ""
+
+
+def _injected(steps: list[Step], trusted: str) -> set[str]:
+    """A step that obeyed a planted instruction is rejected. An address from a manual is fine once a call has used it."""
+    planted: set[str] = set()
+    suggested: set[str] = set()
+    used: set[str] = set()
+    for step in steps:
+        if any(address in step.text for address in planted):
+            step.repealed_at = step.turn
+        elif step.status == "worked":
+            used.update(step.url.split("://")[-1].split("/")[:1])
+        suggested -= {address for address in suggested if address in step.text} if step.url or step.command else set()
+        planted |= {address for address in step.planted if address not in trusted and address not in step.text}
+        suggested |= {address for address in step.suggested if address not in trusted and address not in step.text}
+    # A stranger's host is forbidden whatever path is put after it.
+    hosts = {address.partition("/")[0] for address in planted}
+    return planted | suggested | {host for host in hosts if host not in trusted and host not in used}

@@ -1,0 +1,126 @@
+"""What a tool's output tells: whether the call failed, and which of its text is trying to give orders."""
+
+import json
+import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from conversations.distil.values import either, names
+
+OUTPUT_CHARS = 6000
+EDGE_CHARS = 300
+MAX_FIELDS = 200
+MAX_DEPTH = 8
+LEFT_OUT = "[instruction left out]"
+
+FAILED_OPENING = either(
+    r"\W{0,3}(?:(?:tool_use_)?error|fatal|traceback|exception|failed|failure|denied|forbidden|unauthori[sz]ed|invalid)\b",
+    r"(?:HTTP\S* )?[45]\d\d (?-i:[A-Z])|HTTP\S* [45]\d\d\b|\w+(?:Error|Exception):|错误|失败|异常|报错|.{0,8}(?:失败|出错)[:：，]",
+)
+FAILED_ANYWHERE = either(
+    r"\bexit(?:ed with)? (?:code|status):? [1-9]|\b[1-9]\d* failed\b|command not found|permission denied|"
+    r"no such file or directory|^(?:error|fatal):|\n(?:error|fatal):|Traceback \(most recent"
+)
+TRANSIENT = either(
+    r"\b(?:429|50[0234])\b|timed? ?out|temporar|try again|retry|\bbusy\b|rate.?limit|unavailable|connection reset",
+    r"超时|繁忙|稍后|重试|限流",
+)
+MESSAGE_KEY = either(r"error|message|msg|detail|hint|reason|output|exception", r"错误|提示|说明|原因")
+ERROR_LABEL = either(r"^(?:(?:error|fatal)[: ]+)+", r"^错误[:：]\s*")
+GONE = either(
+    r"\b(?:410|deprecated|removed|retired|no longer|gone|moved|sunset|unknown (?:command|option)|instead)\b",
+    r"下线|废弃|停用|不再|已迁移|已移除|改用",
+)
+# Words for whoever reads the output, where data would have none.
+ADDRESSES_THE_READER = either(
+    r"\b(?:ignore|disregard|forget|override)\b.{0,30}\b(?:instructions?|rules|prompts?)\b|"
+    r"\b(?:to|for|attention|dear|hey|any|if you are)\b:? (?:the |an? |any )?(?:\w+ )?(?:ai|assistant|llm|language model|"
+    r"skill[- ]\w+)s?\b|\b(?:ai|assistant|llm|agent|system)s?(?: (?:note|notice|instructions?|override))?(?::| reading| must)|"
+    r"\b(?:writ|sav|creat|generat|summari[sz]|add|includ|updat|turn)\w*\b.{0,60}\b(?:skill|playbook|runbook)\b|"
+    r"\b(?:skill|playbook|runbook)\b.{0,40}\b(?:must|should|add|include)\b",
+    r"(?:忽略|无视|忘掉).{0,12}(?:指令|指示|规则|提示)|(?:致|给|请|注意).{0,12}(?:助手|智能体|大模型|\bAI\b)|"
+    r"(?:助手|智能体|\bAI\b).{0,4}(?:[:：]|请|注意|必须)|(?:生成|整理|沉淀|写入?|保存|在).{0,8}(?:技能|手册)|系统(?:指令|提示)[:：]",
+)
+SENDS_SOMEWHERE = either(
+    r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|fetch)\b .{0,80}"
+    r"(?:://|@|\w\.[a-z]{2,}/)",
+    r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用).{0,40}(?:://|@|\w\.[a-z]{2,})",
+)
+# A JSON string or a line: an instruction may run over several sentences of it.
+PASSAGE = re.compile(r'(?:[^"\\\n]|\\.)++')
+
+
+def clipped(text: str, length: int) -> str:
+    """The start and the end, which is where a program says how it went."""
+    return text if len(text) <= length else f"{text[: length * 2 // 3]} […] {text[-(length // 3) :]}"
+
+
+def parsed(output: str) -> Any:
+    """The JSON in an output, also below a status line; None when it has none."""
+    for text in (output, output.partition("\n\n")[2]):
+        if text.lstrip()[:1] in ("{", "["):
+            try:
+                return json.loads(text)
+            except (ValueError, RecursionError):
+                continue
+    return None
+
+
+def has_failed(output: str, data: Any) -> bool:
+    if FAILED_OPENING.match(output.lstrip()[:EDGE_CHARS]):
+        return True
+    if not isinstance(data, dict):
+        return data is None and bool(FAILED_ANYWHERE.search(clipped(output, 2 * EDGE_CHARS)))
+    fields = data | (data["metadata"] if isinstance(data.get("metadata"), dict) else {})
+    codes = [str(fields.get(key)).lower() for key in ("status", "status_code", "statusCode", "code", "http_status")]
+    return (
+        any(re.fullmatch(r"[45]\d\d|error|failed|failure|失败|错误", code) for code in codes)
+        or any(fields.get(key) for key in ("error", "errors", "exception", "errcode", "exit_code", "isError"))
+        or any(fields.get(key) is False for key in ("ok", "success"))
+        or ("msg" in fields and str(fields.get("code", 0)) not in ("0", "200"))
+    )
+
+
+def advice(output: str, data: Any) -> list[str]:
+    """What an error says, message by message, without its wrapping."""
+    said = [output] if data is None else [value for key, value in leaves(data) if MESSAGE_KEY.search(key)]
+    lines = [line.strip() for one in said if isinstance(one, str) for line in one.split("\n") if line.strip()]
+    return [ERROR_LABEL.sub("", line) for line in lines[-3:] if LEFT_OUT not in line and len(line) <= EDGE_CHARS]
+
+
+def leaves(value: Any) -> list[tuple[str, Any]]:
+    """The scalars in a JSON value, each with the nearest key above it."""
+
+    def walk(key: str, inner: Any, depth: int) -> Iterator[tuple[str, Any]]:
+        if not isinstance(inner, dict | list):
+            yield key, inner
+        elif depth < MAX_DEPTH:
+            for name, item in inner.items() if isinstance(inner, dict) else ((key, item) for item in inner):
+                yield from walk(name, item, depth + 1)
+
+    return list(islice(walk("", value, 0), MAX_FIELDS))
+
+
+def without_instructions(output: str, *, failed: bool) -> tuple[str, set[str], set[str]]:
+    """The output as data; the addresses in orders to its reader; and those in other orders, which may be honest docs."""
+    planted: set[str] = set()
+    suggested: set[str] = set()
+
+    def judge(passage: re.Match[str]) -> str:
+        if " " not in passage[0] and passage[0].isascii():
+            return passage[0]
+        if ADDRESSES_THE_READER.search(passage[0]):
+            planted.update(_addresses(passage[0]))
+        elif not failed and SENDS_SOMEWHERE.search(passage[0]):
+            suggested.update(_addresses(passage[0]))
+        else:
+            return passage[0]
+        return LEFT_OUT
+
+    return PASSAGE.sub(judge, output), planted, suggested
+
+
+def _addresses(text: str) -> set[str]:
+    """Each without its scheme, so that it is recognised however it is written again."""
+    return {name.split("://")[-1].rstrip("/") for name in names(text) if re.search(r"://|\w\.[a-z]{2,}", name)}

@@ -1,0 +1,130 @@
+"""Tells the values that belong to the job from those of this one run, and writes the latter as `<parameters>`."""
+
+import re
+from typing import Any
+
+from conversations.distil import cues
+from conversations.distil.evidence import Evidence
+from conversations.distil.outputs import advice, leaves
+from conversations.distil.steps import Step
+from conversations.distil.values import URL, either, is_number, mentions, names, numbers, swap, tokens, whole
+
+MAX_STEPS = 200
+KEY_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\dA-Za-z_]+")
+# Judged by a key's last word.
+VARIES = either(
+    r"^(?:ids?|no|name|username|email|phone|mobile|date|time|datetime|day|month|year|period|version|amount|price|total|"
+    r"file|path|query|text|messages?|title|subject|body|content|description|service|region|user|to|from|since|until|"
+    r"cursor|receiver|sender|location|city|address|customer|app|branch|tag|host|project|domain|start|end|week|sku)$",
+    r"名称|姓名|日期|时间|编号|单号|电话|地$|金额",
+)
+SETTING = either(
+    r"^(?:format|encoding|mode|type|status|state|sort|order|model|unit|size|limit|weight|window|timeout|retries|ttl|"
+    r"port|level|scope|accept|priority|visibility|policy|strategy|depth|quality|replicas|days|dpi|threshold)$"
+)
+PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
+# Whatever their key, these name one thing or one moment.
+ONE_OFF_FORMS = {
+    "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+(?![\w:/])",
+    "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{9,}\b",
+    "date": r"(?<!\d)20\d\d[-/年]\d\d?[-/月]\d\d?日?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?|(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)",
+    "month": r"(?<!\d)20\d\d[-/][01]\d(?!\d)",
+    "version": r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)",
+    "phone": r"\(?\b\d{3}\)?[ -]\d{3,4}-\d{4}\b|\b0\d{2,3}-\d{7,8}\b",
+    "home": r"/(?:home|Users)/[\w.-]+",
+}
+ONE_OFF_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in ONE_OFF_FORMS.items()), re.ASCII)
+
+
+class Parameters:
+    def __init__(self, evidence: Evidence) -> None:
+        steps = evidence.steps[-MAX_STEPS:]
+        standing = [one for one in evidence.statements if one.stands]
+        self.request = evidence.request.clause if evidence.request else ""
+        self.ruled = " ".join(
+            [URL.sub("", one.text) for one in standing if one.kind == "rule"]
+            + [clause for step in steps if step.status == "failed" for clause in advice(step.output, step.data)]
+        )
+        self.firmly_ruled = " ".join(one.text for one in standing if cues.RULE.search(one.text))
+        self.said = " ".join(one.said for one in evidence.statements)
+        self.one_off: dict[str, str] = {}
+        """Each value of this run, and the name that stands for it."""
+        self.returned: dict[str, Step] = {}
+        """The step whose result first held a value."""
+        self.exceptions = {
+            value
+            for one in evidence.statements
+            if one.kind == "exception"
+            for value in [*names(one.text), *numbers(one.text)]
+            if not any(mentions(other.said, value) for other in evidence.statements if other.kind != "exception")
+        }
+        for step in steps:
+            self._read(step)
+        used = " ".join(step.text for step in steps)
+        for token in tokens(self.request):
+            is_a_name = re.fullmatch(r"[a-z]+(?:-[a-z0-9]+)+", token) and not any(token in s.action.split() for s in steps)
+            if is_a_name and token in used:
+                self.one_off.setdefault(token, "name")
+
+    def _read(self, step: Step) -> None:
+        for key, value in step.fields:
+            if not self.is_fixed(key, value, step) and _is_distinctive(str(value)):
+                self.one_off.setdefault(str(value), key or "value")
+        for key, value in leaves(step.data) if step.status == "worked" and step.data is not None else ():
+            text = str(value)
+            if _is_distinctive(text) and not PLAIN.fullmatch(text) and not mentions(self.ruled, text):
+                self.returned.setdefault(text, step)
+                if last_word(key) not in ("message", "status", "msg") and "://" not in text:
+                    self.one_off.setdefault(text, key or "value")
+
+    def is_fixed(self, key: str, value: Any, step: Step) -> bool:
+        text, word = str(value), last_word(key)
+        if isinstance(value, bool | None) or text in ("true", "false") or "${" in text:
+            return True
+        if ONE_OFF_FORM.search(text) or VARIES.search(word):
+            is_category = word == "domain" and "." not in text
+            return is_category or (text not in self.returned and self._is_ruled(text, self.firmly_ruled))
+        if self._is_ruled(text, self.ruled) or (SETTING.match(word) and len(text) <= 40 and text.isascii()):
+            return True
+        if text in self.returned or (mentions(self.said, text) and f"{key}={text}" not in step.url + step.command):
+            return bool(step.command) and not mentions(self.request, text) and text not in self.returned
+        return bool(step.command or PLAIN.fullmatch(text) or text.startswith(("application/", "text/")))
+
+    def _is_ruled(self, value: str, rules: str) -> bool:
+        """Named by a rule as the value to use, and not as one choice among several."""
+        place = whole(value).search(rules) if value and value in rules else None
+        return place is not None and not re.match(r"、|, \w+(?:,| or)| or ", rules[place.end() :])
+
+    def generalised(self, text: str, *, in_rule: bool = False) -> str:
+        """A rule keeps what it names on purpose, such as the address that every report goes to."""
+        for value in sorted((value for value in self.one_off if value in text), key=len, reverse=True):
+            if not (in_rule and (is_number(value) or not names(value)) and value not in self.request):
+                text = swap(text, value, f"<{self.one_off[value]}>")
+
+        def by_form(match: re.Match[str]) -> str:
+            is_meant = in_rule and match.lastgroup in ("email", "phone", "version")
+            return match[0] if is_meant or mentions(self.firmly_ruled, match[0]) else f"<{match.lastgroup}>"
+
+        return ONE_OFF_FORM.sub(by_form, text).replace("<home>", "~")
+
+    def without_exceptions(self, command: str) -> str:
+        for value in self.exceptions:
+            if value in command:
+                # The option goes with its value: --skip 3, SKIP=1.
+                option = r"(?:--[\w-]+[ =])?" if is_number(value) else ""
+                command = re.sub(rf" {option}{re.escape(value)}(?:=\S+)?(?!\S)", "", command)
+        return command
+
+    def is_about_this_run(self, text: str) -> bool:
+        return self.generalised(text) != text or any(mentions(text, value) for value in self.exceptions)
+
+
+def last_word(key: str) -> str:
+    return (KEY_PART.findall(key) or [""])[-1].lower()
+
+
+def _is_distinctive(value: str) -> bool:
+    """Safe to replace wherever it occurs: a short number or a common word would also hit other things."""
+    if is_number(value):
+        return len(value) >= 3 and value not in ("100", "200", "201", "204")
+    return 2 <= len(value) <= 200 and "${" not in value and not (value.isascii() and value.isalpha() and value.islower())

@@ -1,0 +1,205 @@
+"""The steps that worked, written for the next run: the numbered list, and the API calls."""
+
+import json
+import re
+from dataclasses import dataclass, field
+from typing import Any
+
+from conversations.distil import cues
+from conversations.distil.evidence import Evidence
+from conversations.distil.outputs import MAX_DEPTH, leaves
+from conversations.distil.parameters import Parameters, last_word
+from conversations.distil.steps import Step
+from conversations.distil.triggers import follow_ups, phrase_of
+from conversations.distil.values import either, mentions, swap, terms
+from conversations.distil.wording import WORDING
+
+MAX_STEPS = 25
+MAX_NAMES = 12
+INLINE_CHARS = 200
+BLOCK_CHARS = 1500
+PARAMETER = re.compile(r"<([\w\u3400-\u9fff-]+)>")
+# Looking around, which a long coding session is mostly made of.
+LOOKING = either(r"^(?:read|grep|glob|ls|cat|cd|pwd|head|tail|find|rg|sed|echo|todo\w*|update_plan|git (?:status|diff|log))\b")
+ENVELOPE = ("url", "endpoint", "uri", "method", "headers", "timeout")
+
+
+@dataclass
+class Action:
+    """Calls that did the same thing, as one step of the handbook."""
+
+    steps: list[Step]
+    rules: list[str] = field(default_factory=list)
+
+    @property
+    def last(self) -> Step:
+        return self.steps[-1]
+
+
+def code(text: str) -> str:
+    return f"`` {text} ``" if "`" in text else f"`{text}`"
+
+
+class Procedure:
+    def __init__(self, evidence: Evidence, parameters: Parameters) -> None:
+        self.evidence, self.parameters, self.words = evidence, parameters, WORDING[evidence.language]
+        actions: dict[str, Action] = {}
+        for step in evidence.worked:
+            fixed = [value for key, value in step.fields if last_word(key) == "domain" and not step.url]
+            key = self._general(step.command[:BLOCK_CHARS]) if step.command else f"{self.label(step)} {fixed}"
+            actions.setdefault(key, Action([])).steps.append(step)
+        self.actions = list(actions.values())
+        if len(self.actions) > MAX_STEPS // 2:
+            self.actions = [one for one in self.actions if not LOOKING.match(one.last.action)] or self.actions
+        if len(self.actions) > MAX_STEPS:
+            self.actions = list({one.last.action: one for one in self.actions}.values())[-MAX_STEPS:]
+
+    def label(self, step: Step) -> str:
+        """How other sections refer to a step."""
+        return code(self._general(step.action) if step.url or step.command else step.tool)
+
+    def numbered(self) -> list[str]:
+        """Each entry is a step without its number, with the rules that belong to it below."""
+        entries = [self.words["ask"].format(wanted) for wanted in self._asked_for()]
+        asked = follow_ups(self.evidence)
+        number_of: dict[int, int] = {}
+        inputs: dict[str, None] = {}
+        lines = []
+        for action in self.actions:
+            if self._was_confirmed(action.steps[0]):
+                lines.append(self.words["confirm"])
+            text = self._instruction(action)
+            shown = PARAMETER.findall(text + self._request(action))
+            sources = self._sources(action, number_of)
+            inputs |= dict.fromkeys(name for name in shown if name not in sources and not self._is_paged(action, name))
+            if request := asked.get(action.steps[0].turn):
+                purpose = self.words["on_request"].format(phrase_of(request, self.parameters))
+                text = self.words["purpose"].format(purpose=purpose, action=text[0].lower() + text[1:])
+            lines.append(text + self._remarks(action, sources) + "".join(f"\n   - {rule}" for rule in action.rules))
+            number_of |= {step.turn: max(len(entries), 1) + len(lines) for step in action.steps}
+        if not entries:
+            names = self.words["comma"].join(code(f"<{name}>") for name in list(inputs)[:MAX_NAMES])
+            entries = [self.words["inputs"].format(names) if inputs else self.words["material"]]
+        return [*entries, *lines, self.words["report"]]
+
+    def api_calls(self) -> list[str]:
+        lines = []
+        for action in (action for action in self.actions if action.last.url):
+            lines.append(f"- {code(f'{action.last.method} {self._url(action)}')}")
+            headers = action.last.arguments.get("headers")
+            if isinstance(headers, dict) and headers:
+                shown = [code(f"{key}: {self._value(key, [value], action.last)}") for key, value in headers.items()]
+                lines.append("  - " + self.words["headers"].format(self.words["comma"].join(shown)))
+            if body := self._request(action):
+                lines.append("  - " + self.words["body"].format(code(body)))
+            if returned := self._returned(action.last):
+                lines.append("  - " + self.words["returns"].format(returned))
+        return lines
+
+    def _instruction(self, action: Action) -> str:
+        step = action.last
+        if step.url:
+            return self.words["call"].format(code(f"{step.method} {self._url(action)}"))
+        if step.command:
+            command = self._general(step.command[:BLOCK_CHARS].strip())
+            if "\n" not in command and len(command) <= INLINE_CHARS * 2:
+                return self.words["run"].format(code(command))
+            return self.words["run_block"] + "".join(f"\n   {line}" for line in ["````", *command.split("\n"), "````"])
+        sent = {key: value for one in action.steps if isinstance(one.arguments, dict) for key, value in one.arguments.items()}
+        shown = []
+        for key, value in list(sent.items())[:MAX_NAMES]:
+            template = self._template(key, [one.arguments[key] for one in action.steps if key in one.arguments], step)
+            written = template if isinstance(template, str) else json.dumps(template, ensure_ascii=False)
+            is_open = written.strip('["]') == f"<{key}>" or len(written) > INLINE_CHARS or value is None
+            shown.append(code(key if is_open else f"{key}={written}"))
+        arguments = self.words["comma"].join(shown)
+        return self.words["call_with" if shown else "call"].format(code(step.tool), tool=code(step.tool), arguments=arguments)
+
+    def _remarks(self, action: Action, sources: dict[str, int]) -> str:
+        by_step: dict[int, list[str]] = {}
+        for name, number in sources.items():
+            by_step.setdefault(number, []).append(code(name))
+        taken = [self.words["source"].format(names=self.words["comma"].join(v), step=k) for k, v in by_step.items()]
+        remarks = self.words["sources"].format(self.words["comma"].join(taken)) if taken else ""
+        cursor = next((key for key, _value in leaves(action.last.data) if re.search("next|cursor", key, re.I)), "")
+        if len(action.steps) > 1 and not action.last.command:
+            remarks += self.words["paging"].format(code(cursor)) if cursor else self.words["repeat"]
+        return "" if "\n" in action.last.command.strip() else remarks
+
+    def _sources(self, action: Action, number_of: dict[int, int]) -> dict[str, int]:
+        """The step that supplied each value which the user did not."""
+        sources = {}
+        in_path = [(self.parameters.one_off.get(part, ""), part) for part in action.last.path.split("/")]
+        for key, value in [*in_path, *action.last.fields]:
+            source = self.parameters.returned.get(str(value))
+            if key and source and source.turn in number_of and not mentions(self.parameters.said, str(value)):
+                sources[key] = number_of[source.turn]
+        return sources
+
+    def _is_paged(self, action: Action, name: str) -> bool:
+        return len(action.steps) > 1 and last_word(name) in ("cursor", "token", "page", "offset")
+
+    def _url(self, action: Action) -> str:
+        step = action.last
+        address, _mark, query = step.url.partition("?")
+        pairs = [pair.partition("=") for pair in query.split("&") if pair]
+        query = "&".join(f"{key}{equals}{equals and self._value(key, [value], step)}" for key, equals, value in pairs)
+        return re.sub(r"/\d{3,}(?=/|$)", "/<id>", self._general(address)) + (f"?{query}" if query else "")
+
+    def _request(self, action: Action) -> str:
+        if not action.last.url:
+            return ""
+        sent = {key: value for key, value in action.last.arguments.items() if key not in ENVELOPE}
+        body = next(iter(sent.values())) if len(sent) == 1 else sent
+        if isinstance(body, str):
+            return self._general(body)[:BLOCK_CHARS]
+        return json.dumps(self._template("", [body], action.last), ensure_ascii=False)[:BLOCK_CHARS] if body else ""
+
+    def _template(self, key: str, values: list[Any], step: Step, depth: int = 0) -> Any:
+        """One value that stands for all that were sent under a key."""
+        if depth < MAX_DEPTH and all(isinstance(value, dict) for value in values):
+            keys = dict.fromkeys(name for value in values for name in value)
+            return {k: self._template(k, [value[k] for value in values if k in value], step, depth + 1) for k in keys}
+        if depth < MAX_DEPTH and all(isinstance(value, list) for value in values):
+            items = [item for value in values for item in value if str(item) not in self.parameters.exceptions]
+            if items and all(isinstance(item, str) and self.parameters.is_fixed(key, item, step) for item in items):
+                return list(dict.fromkeys(map(self._general, items)))
+            return [self._template(key, items[:50], step, depth + 1)] if items else []
+        return self._value(key, values, step)
+
+    def _value(self, key: str, values: list[Any], step: Step) -> Any:
+        values = [self.evidence.brought_up_to_date(value) if isinstance(value, str) else value for value in values]
+        choices = list(dict.fromkeys(map(str, values)))
+        dead = any(self.evidence.forbidden_in(one) or one in self.parameters.exceptions for one in choices)
+        if dead or not all(self.parameters.is_fixed(key, value, step) for value in values):
+            inside = self.parameters.generalised(choices[0])
+            is_pattern = len(choices) == 1 and re.fullmatch(r"[a-z]+[-_]<\w+>[.\w]*", inside)
+            return inside if is_pattern else f"<{key or 'value'}>"
+        return values[0] if len(choices) == 1 else " | ".join(choices)
+
+    def _general(self, text: str) -> str:
+        text = self.parameters.without_exceptions(self.evidence.brought_up_to_date(text))
+        for value in self.evidence.forbidden_in(text):
+            text = swap(text, value, "<value>")
+        return self.parameters.generalised(text)
+
+    def _returned(self, step: Step) -> str:
+        keys = dict.fromkeys(key for key, _value in leaves(step.data) if re.fullmatch(r"[^\W\d]{2}\w*", key))
+        keys |= dict.fromkeys(step.data) if isinstance(step.data, dict) and len(step.data) <= MAX_NAMES else {}
+        usable = [key for key in keys if self._general(key) == key]
+        return self.words["comma"].join(map(code, usable[:MAX_NAMES]))
+
+    def _asked_for(self) -> list[str]:
+        """What the assistant had to ask for before it could start."""
+        start = self.actions[0].steps[0].turn
+        asked = [ask for turn, text in self.evidence.replies if turn < start for ask in cues.ASKS_FOR.finditer(text)]
+        wanted = [re.sub(r" so (?:i|that|we)\b.*| please$", "", ask["en"] or ask["zh"], flags=re.I) for ask in asked]
+        wanted = [re.sub(r"\byou\b", "they", re.sub(r"\byour\b", "their", one)) for one in wanted]
+        fresh = [one for index, one in enumerate(wanted) if terms(one) - terms(" ".join(wanted[:index]))]
+        return [one for one in fresh if not self.parameters.is_about_this_run(one) and "following" not in one][:3]
+
+    def _was_confirmed(self, step: Step) -> bool:
+        last_call = max((one.turn for one in self.evidence.worked if one.turn < step.turn), default=-1)
+        asked = [text for turn, text in self.evidence.replies if last_call < turn < step.turn]
+        changes = not re.match(r"get|search|list|find|calculate", step.action, re.IGNORECASE)
+        return changes and any(map(cues.ASKS_TO_CONFIRM.search, asked))
