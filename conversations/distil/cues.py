@@ -165,3 +165,4 @@ HOW_TO = either(
     r"\b(?:must be|has to be|needs to be|expects|is required|(?:uploaded|sent|written|run) (?:first|last))\b",
     r"按.{1,8}[传填写]|必须|需要先|要先|才能",
 )
+NEGATION = either(r"\b(?:not|never|no|don't)\b", r"不|别|勿|禁止")

@@ -1,5 +1,6 @@
 """Everything that a draft may be built from, with what failed or was taken back marked as such."""
 
+import re
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -8,7 +9,7 @@ from conversations.distil.repeals import Repeal, Repeals
 from conversations.distil.scope import Request, Turns, find_request, turns_in_scope
 from conversations.distil.speech import Statement, read_statements, sentences
 from conversations.distil.steps import Step, read_steps
-from conversations.distil.values import mentions, swap, terms
+from conversations.distil.values import mentions, names, swap, terms, whole
 from conversations.transcripts.messages import Message
 from skills.pack.document import Document
 from skills.pack.language import language_of
@@ -53,6 +54,15 @@ class Evidence:
         for value in sorted(self.forbidden_in(text), key=len, reverse=True):
             if value in self.repealed and (replacement := self.repealed[value].replacement):
                 text = swap(text, value, replacement)
+        return text
+
+    def without_listed(self, text: str) -> str:
+        """The text without repealed values that are only one item of a list in it."""
+        for value in self.forbidden_in(text):
+            item = f"`?{whole(value).pattern}`?"
+            shorter = re.sub(rf"(?:、|, (?:and )?){item}|{item}(?:、|, )", "", text, count=1)
+            if shorter != text and len(names(text)) > 2:
+                text = re.sub(r"[二两三四五六七八九十](?=[列个种项])", "这几", shorter)
         return text
 
 

@@ -14,6 +14,7 @@ from conversations.distil.wording import WORDING
 from skills.pack.document import Document
 from skills.pack.secrets import PLACEHOLDER
 from skills.pack.sections import SECTION_NAMES
+from skills.pack.slugs import HAN
 
 MAX_RULES = 60
 MAX_SIGNALS = 8
@@ -86,11 +87,7 @@ class Handbook:
 
     def _usable(self, text: str, *, in_rule: bool = False) -> str:
         """The text with this run's values and repealed ones taken out, or nothing if it would not survive that."""
-        text = self.evidence.brought_up_to_date(text)
-        for value in self.evidence.forbidden_in(text):
-            listed = rf"(?:、|, (?:and )?)`?{whole(value).pattern}`?|`?{whole(value).pattern}`?(?:、|, )"
-            if len(names(text)) > 2 and re.search(listed, text):
-                text = re.sub(r"[二两三四五六七八九十](?=[列个种项])", "这几", re.sub(listed, "", text, count=1))
+        text = self.evidence.without_listed(self.evidence.brought_up_to_date(text))
         if self.evidence.forbidden_in(text):
             return ""
         return self.parameters.generalised(text, in_rule=in_rule)
@@ -107,7 +104,7 @@ class Handbook:
             is_dead = bool(self.evidence.forbidden_in(step.text))
             action = next((one for one in self.procedure.actions if retry in one.steps), None)
             error = self.words["quote"].format(_in_code("; ".join(said)))
-            if said and retry and outputs.TRANSIENT.search(step.output):
+            if said and retry and retry.text == step.text and outputs.TRANSIENT.search(step.output):
                 self.failure.append(self.words["transient"].format(action=self.procedure.label(step), error=error))
             elif is_dead and action:
                 action.rules += [self.words["advice"].format(self._sentence(one)) for one in said]
@@ -190,7 +187,7 @@ class Handbook:
 
     def _sentence(self, text: str) -> str:
         text = _in_code(text.strip(" 。.!！;；,，:："))
-        return text[:1].upper() + text[1:] + self.words["stop"]
+        return (text if HAN.search(text) else text[:1].upper() + text[1:]) + self.words["stop"]
 
 
 def permissions(evidence: Evidence, body: str) -> dict[str, list[str]]:

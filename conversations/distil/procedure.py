@@ -59,28 +59,43 @@ class Procedure:
         return code(self._general(step.action) if step.url or step.command else step.tool)
 
     def numbered(self) -> list[str]:
-        """Each entry is a step without its number, with the rules that belong to it below."""
-        entries = [self.words["ask"].format(wanted) for wanted in self._asked_for()]
+        """Each entry is a step without its number: what to ask for, the calls, and the report."""
+        opening = [self.words["ask"].format(wanted) for wanted in self._asked_for()]
+        steps = self.steps(first=max(len(opening), 1) + 1)
+        if not opening:
+            inputs = self.words["comma"].join(code(f"<{name}>") for name in self._inputs()[:MAX_NAMES])
+            opening = [self.words["inputs"].format(inputs) if inputs else self.words["material"]]
+        return [*opening, *steps, self.words["report"]]
+
+    def steps(self, first: int | None = None) -> list[str]:
+        """The calls, each with the rules that belong to it. With the first one's number, they refer to each other."""
         asked = follow_ups(self.evidence)
         number_of: dict[int, int] = {}
-        inputs: dict[str, None] = {}
         lines = []
         for action in self.actions:
             if self._was_confirmed(action.steps[0]):
                 lines.append(self.words["confirm"])
             text = self._instruction(action)
-            shown = PARAMETER.findall(text + self._request(action))
-            sources = self._sources(action, number_of)
-            inputs |= dict.fromkeys(name for name in shown if name not in sources and not self._is_paged(action, name))
             if request := asked.get(action.steps[0].turn):
                 purpose = self.words["on_request"].format(phrase_of(request, self.parameters))
                 text = self.words["purpose"].format(purpose=purpose, action=text[0].lower() + text[1:])
+            sources = {key: number_of[turn] for key, turn in self._sources(action).items() if turn in number_of}
+            if first:
+                number_of |= {step.turn: first + len(lines) for step in action.steps}
             lines.append(text + self._remarks(action, sources) + "".join(f"\n   - {rule}" for rule in action.rules))
-            number_of |= {step.turn: max(len(entries), 1) + len(lines) for step in action.steps}
-        if not entries:
-            names = self.words["comma"].join(code(f"<{name}>") for name in list(inputs)[:MAX_NAMES])
-            entries = [self.words["inputs"].format(names) if inputs else self.words["material"]]
-        return [*entries, *lines, self.words["report"]]
+        return lines
+
+    def _inputs(self) -> list[str]:
+        """The parameters that the user supplied, as against those that a step returned or the agent worked out."""
+        inputs: dict[str, None] = {}
+        for action in self.actions:
+            values = {key: str(value) for key, value in action.last.fields}
+            for name in PARAMETER.findall(self._instruction(action) + self._request(action)) + list(values):
+                is_open = name not in values or not self.parameters.is_fixed(name, values[name], action.last)
+                is_given = name not in values or action is self.actions[0] or mentions(self.parameters.said, values[name])
+                if name and is_open and is_given and name not in self._sources(action) and not self._is_paged(action, name):
+                    inputs[name] = None
+        return list(inputs)
 
     def api_calls(self) -> list[str]:
         lines = []
@@ -126,14 +141,14 @@ class Procedure:
             remarks += self.words["paging"].format(code(cursor)) if cursor else self.words["repeat"]
         return "" if "\n" in action.last.command.strip() else remarks
 
-    def _sources(self, action: Action, number_of: dict[int, int]) -> dict[str, int]:
-        """The step that supplied each value which the user did not."""
+    def _sources(self, action: Action) -> dict[str, int]:
+        """The turn of the step that supplied each value which the user did not."""
         sources = {}
         in_path = [(self.parameters.one_off.get(part, ""), part) for part in action.last.path.split("/")]
         for key, value in [*in_path, *action.last.fields]:
             source = self.parameters.returned.get(str(value))
-            if key and source and source.turn in number_of and not mentions(self.parameters.said, str(value)):
-                sources[key] = number_of[source.turn]
+            if key and source and source.turn < action.steps[0].turn and not mentions(self.parameters.said, str(value)):
+                sources[key] = source.turn
         return sources
 
     def _is_paged(self, action: Action, name: str) -> bool:

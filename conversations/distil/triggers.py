@@ -101,19 +101,23 @@ def trigger_notes(evidence: Evidence, phrases: list[str]) -> str:
     return f"{applicable_line(evidence, phrases)}\n{not_applicable_line(evidence)}"
 
 
-def applicable_line(evidence: Evidence, phrases: list[str]) -> str:
+def applicable_line(evidence: Evidence, phrases: list[str], scene: str = "") -> str:
     words = WORDING[evidence.language]
     phrases = phrases or [words["untitled"]]
     quoted = (", " if evidence.language == "en" else "").join(map(words["quote"].format, phrases))
-    scene = words["scene" if evidence.request and evidence.request.is_explicit else "situation"]
+    template = words["scene" if evidence.request and evidence.request.is_explicit else "situation"]
     what = phrases[0][:1].lower() + re.sub(r"\b(?:my|our)\b", "their", phrases[0][1:])
-    return words["applicable"].format(phrases=quoted, scene=scene.format(what))
+    return words["applicable"].format(phrases=quoted, scene=scene or template.format(what))
 
 
 def not_applicable_line(evidence: Evidence) -> str:
     words = WORDING[evidence.language]
-    excluded = [one.text for one in evidence.statements if one.kind == "exclusion" and not evidence.forbidden_in(one.text)]
-    return words["not_applicable"].format(words["comma"].join([*excluded[:MAX_PHRASES], words["exclusions"]]))
+    return words["not_applicable"].format(words["comma"].join([*exclusions(evidence), words["exclusions"]]))
+
+
+def exclusions(evidence: Evidence) -> list[str]:
+    excluded = [one.text for one in evidence.statements if one.kind == "exclusion"]
+    return [scene for scene in excluded if not evidence.forbidden_in(scene)][:MAX_PHRASES]
 
 
 def proposed_tests(description: str) -> list[tuple[str, bool]]:
