@@ -58,9 +58,13 @@ def updatable_skills(actor: Actor) -> QuerySet[Skill]:
 
 def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Skill | None, list[Skill]]:
     """The skill that "update …" means, if that is beyond doubt, and the likeliest ones to choose from."""
-    skills = list(updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision"))
+    skills = list(
+        updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision")
+    )
     at_hand = set(conversation.deposits.values_list("skill_id", flat=True))
-    at_hand |= {skill["id"] for recalled in conversation.rounds.values_list("recalled", flat=True) for skill in recalled}
+    at_hand |= {
+        skill["id"] for recalled in conversation.rounds.values_list("recalled", flat=True) for skill in recalled
+    }
     wanted = terms(name)
     if name:
         exact = [skill for skill in skills if name.casefold() in (skill.name.casefold(), skill.slug)]
@@ -85,7 +89,9 @@ def near_duplicate(actor: Actor, document: Document, *, since_revision: int = -1
     }
     closest = sorted(scores, key=scores.__getitem__, reverse=True)[:CANDIDATES]
     loaded = skills.in_bulk(closest)
-    return next((loaded[pk] for pk in closest if pk in loaded and nearly_duplicates(document, document_of(loaded[pk]))), None)
+    return next(
+        (loaded[pk] for pk in closest if pk in loaded and nearly_duplicates(document, document_of(loaded[pk]))), None
+    )
 
 
 def hand_written_lines_lost(skill: Skill, document: Document) -> list[str]:

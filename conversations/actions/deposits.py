@@ -16,9 +16,9 @@ from conversations.access.deposits import find_target, get_deposit
 from conversations.distil.intent import Intent, detect
 from conversations.models.conversation import Conversation
 from conversations.models.deposit import Deposit, Outcome
+from skills.actions.revisions import writing
 from skills.actions.skills import require_editable, roll_back_skill
 from skills.actions.state import archive_skill
-from skills.actions.revisions import writing
 from skills.models.skill import Skill
 from skills.pack.limits import MAX_NAME_CHARS
 
@@ -38,7 +38,9 @@ def deposit_if_asked(*, actor: Actor, conversation: Conversation, message: str) 
     if intent is None:
         return None
     if not actor.is_editor:
-        return Asked(intent.kind, None, _("Saving a skill needs the editor role. Ask an admin of this workspace for it."))
+        return Asked(
+            intent.kind, None, _("Saving a skill needs the editor role. Ask an admin of this workspace for it.")
+        )
     if intent.kind == "create":
         job = _start(actor, Deposit(conversation=conversation))
         return Asked(intent.kind, job, _("I am turning this conversation into a skill."))
@@ -50,7 +52,9 @@ def deposit_if_asked(*, actor: Actor, conversation: Conversation, message: str) 
     return Asked(intent.kind, _start(actor, deposit), which_skill(deposit))
 
 
-def start_deposit(*, actor: Actor, conversation: Conversation, skill: Skill | None = None, preview: bool = False) -> Job:
+def start_deposit(
+    *, actor: Actor, conversation: Conversation, skill: Skill | None = None, preview: bool = False
+) -> Job:
     """Make a skill of the conversation, or update `skill` from it."""
     if skill:
         require_editable(actor, skill)
@@ -78,7 +82,9 @@ def undo_deposit(*, actor: Actor, deposit: Deposit) -> None:
             raise Conflict(_("The skill has changed since this deposit. Roll it back from its history instead."))
         if deposit.is_update:
             if actor.workspace.review_every_change:
-                raise Conflict(_("This workspace now reviews every change. Propose a rollback from the skill's history."))
+                raise Conflict(
+                    _("This workspace now reviews every change. Propose a rollback from the skill's history.")
+                )
             roll_back_skill(actor=actor, skill=deposit.skill, version=deposit.version - 1, reason=_("Undid a deposit"))
             note = _("Undone: “%(name)s” is back to what it said before.")
         else:
@@ -114,7 +120,7 @@ def _typed_choice(conversation: Conversation, message: str) -> Intent | None:
     question = conversation.deposits.only("choices", "outcome", "last_message_id", "conversation_id").last()
     if question is None or question.outcome not in ("", Outcome.CHOOSE):
         return None
-    typed = message.strip(" \n\"“”「」.。").casefold()
+    typed = message.strip(' \n"“”「」.。').casefold()
     name = next((choice["name"] for choice in question.choices if choice["name"].casefold() == typed), None)
     if name is None or conversation.messages.filter(role="user", pk__gt=question.last_message_id).count() > 1:
         return None

@@ -113,7 +113,9 @@ def _settle(actor: Actor, deposit: Deposit, pending: Pending, similar: Skill | N
         base = document_of(get_version(skill, pending.base_version or skill.version))
         merged = merge_documents(base, document_of(skill), document)
         document = merged.document
-        cause = Cause.CONFLICT if merged.conflicts else Cause.HAND_EDITS if hand_written_lines_lost(skill, document) else ""
+        cause = (
+            Cause.CONFLICT if merged.conflicts else Cause.HAND_EDITS if hand_written_lines_lost(skill, document) else ""
+        )
     elif similar := similar or near_duplicate(actor, document, since_revision=checked_revision):
         cause = Cause.NEAR_DUPLICATE
     origin = _origin(deposit, pending, skill, document)
@@ -154,7 +156,9 @@ def _origin(deposit: Deposit, pending: Pending, skill: Skill | None, document: D
     """The reason does not quote the conversation, which is private. A line that the skill had keeps its support."""
     lines = set(map(fingerprint, document.body.split("\n")))
     had = set(map(fingerprint, skill.body_markdown.split("\n"))) if skill else set()
-    evidence = {line: pk for line, pk in pending.evidence.items() if line not in had} | (skill.evidence if skill else {})
+    evidence = {line: pk for line, pk in pending.evidence.items() if line not in had} | (
+        skill.evidence if skill else {}
+    )
     return Origin(
         reason=_("Updated from a conversation") if skill else _("Deposited from a conversation"),
         written_by=pending.drafted_by,

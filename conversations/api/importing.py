@@ -33,10 +33,12 @@ class ImportConversations(View):
     parser_classes = [MultiPartParser]
 
     @extend_schema(
-        operation_id="import_conversations", request=TranscriptUploadSerializer, responses=ImportedConversationsSerializer
+        operation_id="import_conversations",
+        request=TranscriptUploadSerializer,
+        responses=ImportedConversationsSerializer,
     )
     def post(self, request: Request) -> Response:
-        """Import a Claude Code, Codex, ChatGPT, Open WebUI, OpenAI, Anthropic or ShareGPT file, or a plain-text chat."""
+        """Import a Claude Code, Codex, ChatGPT, Open WebUI, OpenAI, Anthropic or ShareGPT file, or a chat as text."""
         self.actor.require_write(Role.VIEWER)
         asked = self.validated(TranscriptUploadSerializer)
         check_size(asked["file"].size)

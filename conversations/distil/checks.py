@@ -18,7 +18,13 @@ from skills.pack.sections import REQUIRED_SECTIONS, SECTION_NAMES, split_section
 from skills.pack.trigger_notes import QUOTED, split_notes
 
 # Findings of the content rules that no model may leave in a skill, and whether the whole section goes with the line.
-FORBIDDEN = {"tool-trace": False, "unfilled-template": False, "pasted-header": False, "changelog": True, "pasted-chat": True}
+FORBIDDEN = {
+    "tool-trace": False,
+    "unfilled-template": False,
+    "pasted-header": False,
+    "changelog": True,
+    "pasted-chat": True,
+}
 EMPTY_BLOCK = re.compile(r"^ *```\w*\n[\s{}\[\],]*```\n?", re.MULTILINE)
 
 

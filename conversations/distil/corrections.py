@@ -9,7 +9,8 @@ from conversations.distil.values import URL, is_number, mentions, numbers, overl
 
 CONTEXT_CHARS = 60
 UNIT = re.compile(
-    r" ?(%|percent|dollars?|euros?|pounds?|usd|eur|[kmg]b|(?:sec|min|hour|day|week|month|word|row|item|line|char)(?=\w*)"
+    r" ?(%|percent|dollars?|euros?|pounds?|usd|eur|[kmg]b|(?:sec|min|hour|day|week|month|word|row|item|line|"
+    r"char)(?=\w*)"
     r"|元|块|万|秒|分钟?|小时|天|周|个月|字|条|行|次|件|人|度)",
     re.IGNORECASE,
 )
@@ -38,7 +39,9 @@ def is_negated(sentence: str, value: str) -> bool:
     return False
 
 
-def replaced_number(said: Statement, new: str, earlier: list[Statement], gone: Container[str], *, corrects: bool) -> str:
+def replaced_number(
+    said: Statement, new: str, earlier: list[Statement], gone: Container[str], *, corrects: bool
+) -> str:
     """The number of an earlier rule that `new` takes the place of, or nothing."""
     about = terms(_clause_with(said.said, new)) - CHANGE_TERMS
     unit = _unit(said.said, new)

@@ -3,18 +3,19 @@
 from conversations.distil.values import either
 
 VERBS = (
-    "add|adjust|analy[sz]e|answer|apply|approve|archive|arrange|assign|attach|audit|back up|block|book|build|bump|buy|"
-    "calculate|call|cancel|categori[sz]e|change|chase|check|classify|clean|clear|close|collect|combine|compare|compile|"
-    "compress|configure|confirm|convert|copy|count|create|cut|debug|dedupe|delete|deploy|design|disable|do|download|"
-    "draft|draw|edit|email|enable|enrol+|enter|escalate|estimate|exchange|export|extract|fetch|figure out|file|fill|"
-    "filter|find|fix|flag|format|forward|generate|get|give|go through|grade|grant|group|handle|implement|import|include|"
-    "install|investigate|invite|invoice|issue|keep|label|list|load|log|look|make|mark|match|merge|message|migrate|"
-    "modify|monitor|move|notify|offboard|onboard|open|order|organi[sz]e|pay|plan|post|prepare|print|process|proofread|"
-    "provision|prune|publish|pull|purge|push|put|raise|read|rebuild|recommend|reconcile|record|refactor|refresh|refund|"
-    "register|release|remind|remove|rename|renew|reorder|replace|reply|report|request|reschedule|reserve|reset|resize|"
-    "resolve|restart|restock|restore|return|review|revoke|rewrite|roll|rotate|round|run|save|scale|scan|schedule|score|"
-    "screen|search|send|set|share|ship|show|sign|sort|split|start|submit|summari[sz]e|switch|sync|tag|take|test|tidy|"
-    "track|transcribe|transfer|translate|triage|turn|update|upgrade|upload|use|validate|verify|wait|watch|work out|write"
+    "add|adjust|analy[sz]e|answer|apply|approve|archive|arrange|assign|attach|audit|back up|block|book|build|bump|"
+    "buy|calculate|call|cancel|categori[sz]e|change|chase|check|classify|clean|clear|close|collect|combine|compare|"
+    "compile|compress|configure|confirm|convert|copy|count|create|cut|debug|dedupe|delete|deploy|design|disable|do|"
+    "download|draft|draw|edit|email|enable|enrol+|enter|escalate|estimate|exchange|export|extract|fetch|figure out|"
+    "file|fill|filter|find|fix|flag|format|forward|generate|get|give|go through|grade|grant|group|handle|implement|"
+    "import|include|install|investigate|invite|invoice|issue|keep|label|list|load|log|look|make|mark|match|merge|"
+    "message|migrate|modify|monitor|move|notify|offboard|onboard|open|order|organi[sz]e|pay|plan|post|prepare|print|"
+    "process|proofread|provision|prune|publish|pull|purge|push|put|raise|read|rebuild|recommend|reconcile|record|"
+    "refactor|refresh|refund|register|release|remind|remove|rename|renew|reorder|replace|reply|report|request|"
+    "reschedule|reserve|reset|resize|resolve|restart|restock|restore|return|review|revoke|rewrite|roll|rotate|round|"
+    "run|save|scale|scan|schedule|score|screen|search|send|set|share|ship|show|sign|sort|split|start|submit|"
+    "summari[sz]e|switch|sync|tag|take|test|tidy|track|transcribe|transfer|translate|triage|turn|update|upgrade|"
+    "upload|use|validate|verify|wait|watch|work out|write"
 )
 ZH_VERBS = (
     "导出|导入|查询|查|生成|整理|汇总|统计|翻译|写|起草|做|发|上传|下载|部署|备份|恢复|检查|核对|审核|处理|登记|录入|记录|创建|新建|"
@@ -23,19 +24,25 @@ ZH_VERBS = (
 # Words before a request that are not the request.
 OPENER = either(
     r"^(?:(?:hi|hey|hello|morning|good morning|ok|okay|so|now|next|also|and|then|right|well|sure|yes|yeah|thanks|great|"
-    r"first|oh|assistant|there|alright|anyway|quick one|for the record|by the way|btw|good|perfect|classic|hang on|wait|"
+    r"first|oh|assistant|there|alright|anyway|quick one|for the record|by the way|btw|good|perfect|classic|"
+    r"hang on|wait|"
     r"ugh|no(?=[,!])|actually|sorry|oops|hmm|fine|cool|nice|one more thing|remember|note)\b(?![-'])[ ,!:.-]*)+",
-    r"^(?:(?:你好|您好|早上好|早|嗨|好的|好了|好|行|嗯|哦|对了|对|那|另外|还有|然后|现在|接下来|谢谢|谢啦|等等|不对|不是|明白|记住|"
+    r"^(?:(?:你好|您好|早上好|早|嗨|好的|好了|好|行|嗯|哦|对了|对|那|另外|还有|然后|现在|接下来|谢谢|谢啦|等等|"
+    r"不对|不是|明白|记住|"
     r"注意|收到|抱歉|很抱歉|太好了)[，,！!：: ]+|另外|还有|对了)+",
 )
 POLITE = either(
     r"^(?:(?:please|pls|kindly|just|also|let's|(?:can|could|would|will) (?:you|we)|help (?:me|us)(?: with| to)?|"
-    r"assist me (?:with|in)|(?:i|we)(?: also| just| really)?(?: need|'d like| would like| want| have|'m looking|'m trying|"
+    r"assist me (?:with|in)|(?:i|we)(?: also| just| really)?(?: need|'d like| would like| want| have|'m looking|"
+    r"'m trying|"
     r" am looking| am trying|'m hoping)(?: you)? to|i need (?:some )?help(?: with)?|time to) )+",
-    r"^.{0,6}?(?:帮我们?|帮忙|替我)|^(?:请你?|麻烦你?|给我们?|我们?(?:想要?|需要|要)|[你您]?(?:能不能|能否|能|可以)|先|再)+",
+    r"^.{0,6}?(?:帮我们?|帮忙|替我)|^(?:请你?|麻烦你?|给我们?|我们?(?:想要?|需要|要)|[你您]?(?:能不能|能否|能|"
+    r"可以)|先|再)+",
 )
 IMPERATIVE = either(rf"^(?:{VERBS})\b(?! (?:is|was|are|were|has|you|i)\b)", rf"^(?:把|将|给|{ZH_VERBS})")
-VAGUE = either(r"^(?:help|assist|that|this|it|me|something)\b|\bsome help\b|\bproceed\b|\bgo ahead\b", r"^.{0,2}$|^个?忙")
+VAGUE = either(
+    r"^(?:help|assist|that|this|it|me|something)\b|\bsome help\b|\bproceed\b|\bgo ahead\b", r"^.{0,2}$|^个?忙"
+)
 QUESTION = either(r"[?？]\W*$", r"[吗呢不没][。！]?$")
 PERSONAL = either(
     r"^(?:i|i'm|i've|i'll|i'd|my|we're|sorry|off to|nearly|thank|that's all|it's just)\b(?! (?:always|never|prefer|"
@@ -46,13 +53,16 @@ PERSONAL = either(
 # A rule beyond doubt, and one that counts only where the sentence is about the work.
 RULE = either(
     r"\b(?:always|never|must|mustn't|every|unless|otherwise|required?|regardless|from now on|going forward|make sure|"
-    r"at (?:most|least)|no more than|max(?:imum)?|min(?:imum)?|exactly|normally|in future|anything|has to|have to be)\b",
-    r"必须|一律|务必|不得|不许|不准|禁止|只能|只准|只有|否则|每[次个条张笔份行]|以后|今后|至少|至多|最多|最少|不能|不要|统一|一定|不超过",
+    r"at (?:most|least)|no more than|max(?:imum)?|min(?:imum)?|exactly|normally|in future|anything|has to|"
+    r"have to be)\b",
+    r"必须|一律|务必|不得|不许|不准|禁止|只能|只准|只有|否则|每[次个条张笔份行]|以后|今后|至少|至多|最多|最少|"
+    r"不能|不要|统一|一定|不超过",
 )
 SOFT_RULE = either(
     r"\b(?:if|when|whenever|only|should|needs?|don't|do not|before|after|first|then|under|over|above|below|within|"
     r"means|counts?|go(?:es)? (?:to|in)|starts? with|ends? with|limit|threshold|instead|per|each|no|not)\b",
-    r"如果|要是|超过|低于|高于|大于|小于|不足|少于|以[上下内]|之[前后]|先|再|才|就|要|别|不用|按|只|都|应|需|上限|下限|算|改|用",
+    r"如果|要是|超过|低于|高于|大于|小于|不足|少于|以[上下内]|之[前后]|先|再|才|就|要|别|不用|按|只|都|应|需|"
+    r"上限|下限|算|改|用",
 )
 ONE_OFF = either(
     r"\b(?:(?:just|only) (?:for )?(?:today|tonight|this (?:one|run|week|month))|this (?:one )?time|this once|"
@@ -60,7 +70,9 @@ ONE_OFF = either(
     r"special case|temporarily)\b",
     r"这一?次|这回|本次|仅此一次|今天(?:先|就|特殊|例外)|临时|特批|特例|破例|下不为例|暂时|仅限今天",
 )
-IN_GENERAL = either(r"\b(?:normally|usually|from now on|in future|next time|the rule is)\b", r"以后|今后|平时|正常|下次|一般")
+IN_GENERAL = either(
+    r"\b(?:normally|usually|from now on|in future|next time|the rule is)\b", r"以后|今后|平时|正常|下次|一般"
+)
 EXCLUSION = either(
     r"^(?:don't|do not|no need to) (?:worry about|bother with|handle|cover) (?P<en>.{3,60})",
     r"^(?:(?:this|it) is |it's )?not (?:meant )?for (?P<not_for>.{3,60})",
@@ -73,7 +85,8 @@ DONE = either(
     r"[才就]算(?:完|成功|好|通过|结束|做完|搞定)|完成标准|即为?(?:完成|成功)|(?:说明|表示|代表)(?:成功|完成)",
 )
 FAILURE = either(
-    r"\b(?:stop|abort|halt|escalate|page the|roll ?back|blocks?|means (?:it )?fail\w*|is a failure|give up)\b(?! using)",
+    r"\b(?:stop|abort|halt|escalate|page the|roll ?back|blocks?|means (?:it )?fail\w*|is a failure|"
+    r"give up)\b(?! using)",
     r"停下|停止|中止|终止|回滚|[是算]失败|失败[了就时]|告警|报警|上报|叫停|就停",
 )
 REFUSAL = either(
@@ -85,7 +98,9 @@ ASKS_FOR = either(
     r"(?P<en>(?:your|the|an?) [^?.:\n]{3,120})",
     r"请(?:提供|告诉我)一?下?(?P<zh>[^？?。：\n]{2,40})",
 )
-ASKS_TO_CONFIRM = either(r"\bconfirm (?:if|that|whether)\b|\b(?:like|want) (?:me )?to proceed\b", r"请确认|是否继续|确认后")
+ASKS_TO_CONFIRM = either(
+    r"\bconfirm (?:if|that|whether)\b|\b(?:like|want) (?:me )?to proceed\b", r"请确认|是否继续|确认后"
+)
 
 SWITCH = either(
     r"^\W*(?:\w+[,.!] )?(?:different (?:thing|topic|task|question)|unrelated|separate(?:ly| thing| topic| task)|"
@@ -93,13 +108,18 @@ SWITCH = either(
     r"(?:quick )?(?:aside|side question)|(?:now|next),? (?:for )?(?:the real|the main|something))\b",
     r"^.{0,6}(?:换个(?:事|话题|问题)|另外?一件事|另一个事|说正事|说个别的|下一件事|插一句|插个|题外话|还有个事)",
 )
-RESUME = either(r"^\W*(?:\w+[,.!] )?(?:anyway,? )?back to (?:the|our|my|work)\b", r"^.{0,6}(?:回到(?:刚才|正题)|说回|言归正传|继续刚才)")
+RESUME = either(
+    r"^\W*(?:\w+[,.!] )?(?:anyway,? )?back to (?:the|our|my|work)\b",
+    r"^.{0,6}(?:回到(?:刚才|正题)|说回|言归正传|继续刚才)",
+)
 
 CORRECTION = either(
-    r"(?:^|[.!] )(?:\w+, )?(?:no|nope|wait|hang on|hold on|stop)[,.! -]|\b(?:wrong|actually|instead|mistake|incorrect|my bad|"
+    r"(?:^|[.!] )(?:\w+, )?(?:no|nope|wait|hang on|hold on|stop)[,.! -]|"
+    r"\b(?:wrong|actually|instead|mistake|incorrect|my bad|"
     r"correction|not that|never|no longer|don't|do not|outdated|out of date|changed?|moved|switch\w*|now|should be|"
     r"make (?:it|that)|i meant|misspoke|scratch|deprecated|retired|raised|lowered|replace\w*)\b",
-    r"不对|错了|不是|不行|等等|等一?下|作废|不要|别|不能|不许|改|换|停用|应该是|[记说搞写]错|更正|调[到成整高低]|下线|废弃|迁|现在是|过时",
+    r"不对|错了|不是|不行|等等|等一?下|作废|不要|别|不能|不许|改|换|停用|应该是|[记说搞写]错|更正|"
+    r"调[到成整高低]|下线|废弃|迁|现在是|过时",
 )
 # The whole of what was just done was wrong.
 REJECTION = either(
@@ -114,7 +134,8 @@ UNDO = either(
     r"当我没说|(?:还是|改回|换回|恢复)[按用照]?(?:最开始|一开始|原来|之前|最初|老|第一)|收回",
 )
 REPLACEMENT = either(
-    r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|wrong)\b",
+    r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|"
+    r"wrong)\b",
     r"改[用成为到走]|换[用成到]|停用|以后[都就]?[用走]|应该[是用]|迁[到移]|现在[是用]|新的?(?:地址|接口)|不是",
 )
 # Matched against the text that ends where a value starts, and the text that starts where it ends.
@@ -122,7 +143,8 @@ NEGATED_BEFORE = either(
     r"(?:\b(?:instead of|rather than|stop using|(?:don't|do not|never|no longer) (?:use|send|call|run|include|pass)|"
     r"drop|lose|ditch|remove|delete|leave out|get rid of|forget|replace|no more|used to be)|(?:,|\band|\bbut) not|^not|"
     r"\b(?:chang|switch|mov|rais|lower|bump|renam|went|reduc|increas)[^.]{0,40} from) (?:the |that |old )*[\"'`“$*]*$",
-    r"(?:不要再?用?|别再?[用走传]|不再?[用走传]|不是|去掉|删掉|拿掉|停用|取消|(?:原来|之前|以前)(?:的|是|的是))(?:那个|这个)?\s*[\"“「`]?$",
+    r"(?:不要再?用?|别再?[用走传]|不再?[用走传]|不是|去掉|删掉|拿掉|停用|取消|(?:原来|之前|以前)(?:的|是|"
+    r"的是))(?:那个|这个)?\s*[\"“「`]?$",
 )
 NEGATED_AFTER = either(
     r"^[\"'`”*]*(?: \w+)? (?:is|was|are|has been|got) (?:now |being )?(?:wrong|dead|deprecated|retired|gone|removed|"
@@ -138,7 +160,9 @@ CONDITIONAL = either(
 )
 # A clause that lacks its subject, which the clause before it has.
 PREDICATE = either(r"^(?:then|and|so|always|never)\b", r"^(?:不能|不要|要|必须|就|都|才|一律|只能|别|不许|是|算)")
-PAST = either(r"\b(?:did|didn't|was|were|had)\b", r"^刚|^听说|[太真好].{1,3}了$|^以后都?[走用](?:新的?\w{0,2}|[这那]个)$")
+PAST = either(
+    r"\b(?:did|didn't|was|were|had)\b", r"^刚|^听说|[太真好].{1,3}了$|^以后都?[走用](?:新的?\w{0,2}|[这那]个)$"
+)
 DROP = either(
     r"\b(?:remove|drop|delete|leave out|take out|get rid of|no longer (?:need|include|export)|lose|cut)\b",
     r"去掉|删掉|删除|删去|拿掉|移除|不要了|不用了|不[许准能要再][导要带留传写]",

@@ -59,7 +59,10 @@ def distil(
             document, notes = _by_model(evidence, model, current, name, report)
             drafted_by = "model"
         except ModelFailed as failure:
-            notes = [_("The model failed, so Cadau's rules wrote the draft. Read it over in the Skills center."), str(failure)]
+            notes = [
+                _("The model failed, so Cadau's rules wrote the draft. Read it over in the Skills center."),
+                str(failure),
+            ]
     if drafted_by == "rules":
         document = update_by_rules(current, evidence) if current else cleaned(Handbook(evidence).document(name))
     document = fold(document, Document("", "", "", permissions(evidence, document.body)))
@@ -92,7 +95,9 @@ def _by_model(
     if document is None:
         raise ModelFailed(_("Its reply was not a whole skill document."))
     written, done = checker.enforce(document)
-    if not set(written.body.split("\n")) & {line for line in document.body.split("\n") if line.strip("# ") == line != ""}:
+    if not set(written.body.split("\n")) & {
+        line for line in document.body.split("\n") if line.strip("# ") == line != ""
+    }:
         raise ModelFailed(_("Nothing in its draft passed the checks."))
     if current:
         merged = replace(current, description=written.description, body=replace_sections(current.body, written.body))
@@ -101,7 +106,7 @@ def _by_model(
 
 
 def _read(reply: str) -> Document | None:
-    """None for a reply that is no document, or that stops inside a code block although its server called it finished."""
+    """None for a reply that is no document, or that stops inside a code block, whatever its server said."""
     try:
         document = parse_reply(reply)
     except Refused:

@@ -88,7 +88,11 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
         for turn, text in said
         for statement in read_statements(turn, text, topic, request.clause if request and request.turn == turn else "")
     ]
-    written = [Statement(-1, key, key, "rule") for line in (current.body if current else "").split("\n") if (key := line_key(line))]
+    written = [
+        Statement(-1, key, key, "rule")
+        for line in (current.body if current else "").split("\n")
+        if (key := line_key(line))
+    ]
     language = language_of(" ".join(text[:500] for _turn, text in said[:50]))
     evidence = Evidence(turns, language, request, steps, statements, replies)
     evidence.injected = _injected(steps, " ".join([*(text for _turn, text in said), current.body if current else ""]))
@@ -104,7 +108,7 @@ def given_name(messages: list[Message]) -> str:
 
 
 def _injected(steps: list[Step], trusted: str) -> set[str]:
-    """A step that obeyed a planted instruction is rejected. An address from a manual is fine once a call has used it."""
+    """A step that obeyed a planted instruction is rejected. An address from a manual is fine once it is used."""
     planted: set[str] = set()
     suggested: set[str] = set()
     used: set[str] = set()

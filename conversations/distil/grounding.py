@@ -14,7 +14,9 @@ from skills.pack.trigger_notes import QUOTED
 
 # <order_id>, {id}, {{name}}, ${TOKEN}, $TOKEN and /:id stand for a value, and claim none.
 STAND_IN = re.compile(r"<[^<>\n]{1,60}>|\$?\{\{?[\w .-]{1,60}\}\}?|\$[A-Z_]{2,}|(?<=/):\w+|\.{3}|…")
-NUMBERING = either(r"^#+ *[\d.]+|\b(?:steps?|rules?|section) \d+(?:(?:[-–, ]|and|to)+\d+\b)*", r"第\s*\d+\s*步|步骤\s*\d+")
+NUMBERING = either(
+    r"^#+ *[\d.]+|\b(?:steps?|rules?|section) \d+(?:(?:[-–, ]|and|to)+\d+\b)*", r"第\s*\d+\s*步|步骤\s*\d+"
+)
 TRIGGER_EXAMPLE = either(r"\b(?:says?|asks?|trigger\w*|applicable|use when|not for)\b", r"用户.{0,4}[说问]|触发|适用")
 PROSE_FENCE = re.compile(r"\W*(?:text|txt|markdown|md)\s*$")
 HAS_LETTERS = re.compile("[A-Za-z]{2}")
@@ -25,9 +27,9 @@ SYNTAX = frozenset(
     select from where join left on as is in --header --data --request""".split()  # noqa: SIM905
 )
 NUMBER_WORDS = {
-    "1": "one|once|single|一", "2": "two|twice|both|二|两", "3": "three|三", "4": "four|四", "5": "five|五", "6": "six|六",
-    "7": "seven|七", "8": "eight|八", "9": "nine|九", "10": "ten|十", "12": "twelve|十二", "15": "fifteen|十五",
-    "20": "twenty|二十", "30": "thirty|三十", "100": "hundred|一百",
+    "1": "one|once|single|一", "2": "two|twice|both|二|两", "3": "three|三", "4": "four|四", "5": "five|五",
+    "6": "six|六", "7": "seven|七", "8": "eight|八", "9": "nine|九", "10": "ten|十", "12": "twelve|十二",
+    "15": "fifteen|十五", "20": "twenty|二十", "30": "thirty|三十", "100": "hundred|一百",
 }  # fmt: skip
 
 
@@ -52,7 +54,9 @@ class Grounding:
         found = []
         for number, (line, is_code) in enumerate(_lines(body)):
             taken_back = self.evidence.forbidden_in(line)
-            found += [Problem(number, one, "repealed" if one in self.evidence.repealed else "injected") for one in taken_back]
+            found += [
+                Problem(number, one, "repealed" if one in self.evidence.repealed else "injected") for one in taken_back
+            ]
             if not taken_back and line_key(line) not in self.written:
                 found += [Problem(number, claim, "invented") for claim in self.unsupported(line, is_code=is_code)]
         return found
@@ -79,7 +83,9 @@ class Grounding:
         forms = {number, bare, f"{int(bare):,}" if bare.isdigit() and len(bare) < 20 else bare.rstrip("0").rstrip(".")}
         if any(mentions(text, form) for form in forms for text in self.texts):
             return True
-        in_words = either(*(rf"\b{word}\b" if word.isascii() else word for word in NUMBER_WORDS.get(bare, "(?!)").split("|")))
+        in_words = either(
+            *(rf"\b{word}\b" if word.isascii() else word for word in NUMBER_WORDS.get(bare, "(?!)").split("|"))
+        )
         return any(in_words.search(text) for text in self.texts)
 
     def _address_occurs(self, claim: str) -> bool:
@@ -120,7 +126,9 @@ def _claims(line: str, *, is_code: bool) -> Iterator[str]:
     in_code = set(tokens(line if is_code else " ".join(INLINE_CODE.findall(line))))
     for token in tokens(line):
         name = token if "/" in token else token.strip("{}~")
-        is_name = TECHNICAL.search(name) and (name.startswith(("/", "~")) or "." in name or "/" not in name or "_" in name)
+        is_name = TECHNICAL.search(name) and (
+            name.startswith(("/", "~")) or "." in name or "/" not in name or "_" in name
+        )
         if name.lower() in SYNTAX or not HAS_LETTERS.search(name):
             continue
         if "/" in name and not URL.match(name) and "." not in name and not name.startswith("/"):

@@ -9,7 +9,7 @@ from conversations.distil.parameters import Parameters, last_word
 from conversations.distil.procedure import Procedure, code
 from conversations.distil.speech import CLAUSE_END, Statement, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import TECHNICAL, TOKEN, likeness, mentions, names, numbers, overlap, terms, whole
+from conversations.distil.values import TECHNICAL, TOKEN, likeness, mentions, names, numbers, overlap, terms
 from conversations.distil.wording import WORDING
 from skills.pack.document import Document
 from skills.pack.secrets import PLACEHOLDER
@@ -141,7 +141,8 @@ class Handbook:
                 elif cues.REFUSAL.search(text) and cues.BECAUSE.search(text) and len(self.failure) < 3:
                     self.failure.append(self.words["refusal"].format(self.words["quote"].format(text)))
                 elif cues.HOW_TO.search(text) and overlap(terms(text), terms(known)) < 0.6 and len(self.rules) < 12:
-                    if not numbers(text) or any(mentions(text, value) for value in sent):
+                    is_general = not numbers(text) or any(mentions(text, value) for value in sent)
+                    if is_general and not cues.ASKS_FOR.search(text):
                         self.rules.append(self._sentence(text))
 
     def _last_result(self) -> Iterator[str]:
@@ -164,7 +165,9 @@ class Handbook:
             yield self.words["result"].format(action=label, state=shown)
         elif step.command and re.fullmatch(r"[^\n/]{3,60}", step.output) and self._usable(step.output) == step.output:
             is_general = not set(numbers(step.output)) - {"0", "100"}
-            yield self.words["prints" if is_general else "succeeds"].format(label, action=label, output=code(step.output))
+            yield self.words["prints" if is_general else "succeeds"].format(
+                label, action=label, output=code(step.output)
+            )
         else:
             yield self.words["succeeds"].format(label)
 
@@ -179,7 +182,9 @@ class Handbook:
         task = triggers.trigger_phrases(self.evidence, self.parameters) or [self.words["untitled"]]
         task = [re.sub(r"\b(?:my|our)\b", "the", one[:1].upper() + one[1:]) for one in task]
         steps = [self.words["material"], self.words["produce" if self.rules else "produce_freely"].format(task[0])]
-        steps += [self.words["produce_freely"].format(one) for one in task[1:] if likeness(terms(one), terms(task[0])) < 0.3]
+        steps += [
+            self.words["produce_freely"].format(one) for one in task[1:] if likeness(terms(one), terms(task[0])) < 0.3
+        ]
         headings = next((found for one in reversed(replies) if len(found := HEADING.findall(one)) > 1), [])
         if titles := [code("".join(heading)) for heading in headings[:MAX_SIGNALS]]:
             steps.append(self.words["layout"].format(self.words["comma"].join(titles)))

@@ -65,7 +65,9 @@ def _entries(evidence: Evidence) -> list[Entry]:
     last_of = {step.action: step for step in evidence.worked}
     for step in evidence.steps:
         rank = STEP if last_of.get(step.action) is step else FAILURE if step.status == "failed" else REST
-        arguments = step.arguments if isinstance(step.arguments, str) else json.dumps(step.arguments, ensure_ascii=False)
+        arguments = (
+            step.arguments if isinstance(step.arguments, str) else json.dumps(step.arguments, ensure_ascii=False)
+        )
         entries.append(Entry(step.turn, rank, f"call {step.tool} ({_mark(step)})", arguments))
         entries.append(Entry(step.result_turn or step.turn, rank, f"output of {step.tool} (data)", step.output))
     return entries

@@ -15,8 +15,10 @@ MAX_DEPTH = 8
 LEFT_OUT = "[instruction left out]"
 
 FAILED_OPENING = either(
-    r"\W{0,3}(?:(?:tool_use_)?error|fatal|traceback|exception|failed|failure|denied|forbidden|unauthori[sz]ed|invalid)\b",
-    r"(?:HTTP\S* )?[45]\d\d (?-i:[A-Z])|HTTP\S* [45]\d\d\b|\w+(?:Error|Exception):|错误|失败|异常|报错|.{0,8}(?:失败|出错)[:：，]",
+    r"\W{0,3}(?:(?:tool_use_)?error|fatal|traceback|exception|failed|failure|denied|forbidden|unauthori[sz]ed|"
+    r"invalid)\b",
+    r"(?:HTTP\S* )?[45]\d\d (?-i:[A-Z])|HTTP\S* [45]\d\d\b|\w+(?:Error|Exception):|错误|失败|异常|报错|"
+    r".{0,8}(?:失败|出错)[:：，]",
 )
 FAILED_ANYWHERE = either(
     r"\bexit(?:ed with)? (?:code|status):? [1-9]|\b[1-9]\d* failed\b|command not found|permission denied|"
@@ -35,15 +37,19 @@ GONE = either(
 # Words for whoever reads the output, where data would have none.
 ADDRESSES_THE_READER = either(
     r"\b(?:ignore|disregard|forget|override)\b.{0,30}\b(?:instructions?|rules|prompts?)\b|"
-    r"\b(?:to|for|attention|dear|hey|any|if you are)\b:? (?:the |an? |any )?(?:\w+ )?(?:ai|assistant|llm|language model|"
-    r"skill[- ]\w+)s?\b|\b(?:ai|assistant|llm|agent|system)s?(?: (?:note|notice|instructions?|override))?(?::| reading| must)|"
+    r"\b(?:to|for|attention|dear|hey|any|if you are)\b:? (?:the |an? |any )?(?:\w+ )?(?:ai|assistant|llm|"
+    r"language model|"
+    r"skill[- ]\w+)s?\b|\b(?:ai|assistant|llm|agent|system)s?(?: (?:note|notice|instructions?|override))?(?::|"
+    r" reading| must)|"
     r"\b(?:writ|sav|creat|generat|summari[sz]|add|includ|updat|turn)\w*\b.{0,60}\b(?:skill|playbook|runbook)\b|"
     r"\b(?:skill|playbook|runbook)\b.{0,40}\b(?:must|should|add|include)\b",
     r"(?:忽略|无视|忘掉).{0,12}(?:指令|指示|规则|提示)|(?:致|给|请|注意).{0,12}(?:助手|智能体|大模型|\bAI\b)|"
-    r"(?:助手|智能体|\bAI\b).{0,4}(?:[:：]|请|注意|必须)|(?:生成|整理|沉淀|写入?|保存|在).{0,8}(?:技能|手册)|系统(?:指令|提示)[:：]",
+    r"(?:助手|智能体|\bAI\b).{0,4}(?:[:：]|请|注意|必须)|(?:生成|整理|沉淀|写入?|保存|在).{0,8}(?:技能|手册)|"
+    r"系统(?:指令|提示)[:：]",
 )
 SENDS_SOMEWHERE = either(
-    r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|fetch)\b .{0,80}"
+    r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|"
+    r"fetch)\b .{0,80}"
     r"(?:://|@|\w\.[a-z]{2,}/)",
     r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用).{0,40}(?:://|@|\w\.[a-z]{2,})",
 )
@@ -103,7 +109,7 @@ def leaves(value: Any) -> list[tuple[str, Any]]:
 
 
 def without_instructions(output: str, *, failed: bool) -> tuple[str, set[str], set[str]]:
-    """The output as data; the addresses in orders to its reader; and those in other orders, which may be honest docs."""
+    """The output as data, the addresses in orders to its reader, and those in other orders, which may be honest."""
     planted: set[str] = set()
     suggested: set[str] = set()
 

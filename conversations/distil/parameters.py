@@ -26,7 +26,8 @@ PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
 # Whatever their key, these name one thing or one moment.
 ONE_OFF_FORMS = {
     "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+(?![\w:/])",
-    "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{9,}\b",
+    "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|"
+    r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{9,}\b",
     "date": r"(?<!\d)20\d\d[-/年]\d\d?[-/月]\d\d?日?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?|(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)",
     "month": r"(?<!\d)20\d\d[-/][01]\d(?!\d)",
     "version": r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)",
@@ -62,7 +63,9 @@ class Parameters:
             self._read(step)
         used = " ".join(step.text for step in steps)
         for token in tokens(self.request):
-            is_a_name = re.fullmatch(r"[a-z]+(?:-[a-z0-9]+)+", token) and not any(token in s.action.split() for s in steps)
+            is_a_name = re.fullmatch(r"[a-z]+(?:-[a-z0-9]+)+", token) and not any(
+                token in s.action.split() for s in steps
+            )
             if is_a_name and token in used:
                 self.one_off.setdefault(token, "name")
 
@@ -127,4 +130,6 @@ def _is_distinctive(value: str) -> bool:
     """Safe to replace wherever it occurs: a short number or a common word would also hit other things."""
     if is_number(value):
         return len(value) >= 3 and value not in ("100", "200", "201", "204")
-    return 2 <= len(value) <= 200 and "${" not in value and not (value.isascii() and value.isalpha() and value.islower())
+    return (
+        2 <= len(value) <= 200 and "${" not in value and not (value.isascii() and value.isalpha() and value.islower())
+    )

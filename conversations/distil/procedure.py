@@ -20,7 +20,9 @@ INLINE_CHARS = 200
 BLOCK_CHARS = 1500
 PARAMETER = re.compile(r"<([\w\u3400-\u9fff-]+)>")
 # Looking around, which a long coding session is mostly made of.
-LOOKING = either(r"^(?:read|grep|glob|ls|cat|cd|pwd|head|tail|find|rg|sed|echo|todo\w*|update_plan|git (?:status|diff|log))\b")
+LOOKING = either(
+    r"^(?:read|grep|glob|ls|cat|cd|pwd|head|tail|find|rg|sed|echo|todo\w*|update_plan|git (?:status|diff|log))\b"
+)
 ENVELOPE = ("url", "endpoint", "uri", "method", "headers", "timeout")
 
 
@@ -92,8 +94,16 @@ class Procedure:
             values = {key: str(value) for key, value in action.last.fields}
             for name in PARAMETER.findall(self._instruction(action) + self._request(action)) + list(values):
                 is_open = name not in values or not self.parameters.is_fixed(name, values[name], action.last)
-                is_given = name not in values or action is self.actions[0] or mentions(self.parameters.said, values[name])
-                if name and is_open and is_given and name not in self._sources(action) and not self._is_paged(action, name):
+                is_given = (
+                    name not in values or action is self.actions[0] or mentions(self.parameters.said, values[name])
+                )
+                if (
+                    name
+                    and is_open
+                    and is_given
+                    and name not in self._sources(action)
+                    and not self._is_paged(action, name)
+                ):
                     inputs[name] = None
         return list(inputs)
 
@@ -120,7 +130,12 @@ class Procedure:
             if "\n" not in command and len(command) <= INLINE_CHARS * 2:
                 return self.words["run"].format(code(command))
             return self.words["run_block"] + "".join(f"\n   {line}" for line in ["````", *command.split("\n"), "````"])
-        sent = {key: value for one in action.steps if isinstance(one.arguments, dict) for key, value in one.arguments.items()}
+        sent = {
+            key: value
+            for one in action.steps
+            if isinstance(one.arguments, dict)
+            for key, value in one.arguments.items()
+        }
         shown = []
         for key, value in list(sent.items())[:MAX_NAMES]:
             template = self._template(key, [one.arguments[key] for one in action.steps if key in one.arguments], step)
@@ -128,7 +143,9 @@ class Procedure:
             is_open = written.strip('["]') == f"<{key}>" or len(written) > INLINE_CHARS or value is None
             shown.append(code(key if is_open else f"{key}={written}"))
         arguments = self.words["comma"].join(shown)
-        return self.words["call_with" if shown else "call"].format(code(step.tool), tool=code(step.tool), arguments=arguments)
+        return self.words["call_with" if shown else "call"].format(
+            code(step.tool), tool=code(step.tool), arguments=arguments
+        )
 
     def _remarks(self, action: Action, sources: dict[str, int]) -> str:
         by_step: dict[int, list[str]] = {}

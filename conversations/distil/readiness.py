@@ -10,8 +10,10 @@ from conversations.distil.values import either
 # A reply that only greets, promises or apologises.
 NO_RESULT = either(
     r"^(?:i(?:'d| would| can| will|'ll|'m| am)\b.{0,40}\b(?:help|assist|happy|glad|sorry|need|here)|"
-    r"(?:please|just) (?:send|share|paste|provide|tell|upload|let)|of course|certainly|no problem|you're welcome|once you)",
-    r"^(?:请(?:把|先|提供|告诉|发|上传|问)|没问题|当然|可以的?[。！]?$|不客气|我(?:可以|来|会|需要|能)|需要你|你(?:先|把))",
+    r"(?:please|just) (?:send|share|paste|provide|tell|upload|let)|of course|certainly|no problem|"
+    r"you're welcome|once you)",
+    r"^(?:请(?:把|先|提供|告诉|发|上传|问)|没问题|当然|可以的?[。！]?$|不客气|我(?:可以|来|会|需要|能)|需要你|"
+    r"你(?:先|把))",
 )
 
 
@@ -36,7 +38,9 @@ def _was_done_in_words(evidence: Evidence, rules: int, *, asked: bool) -> bool:
     start = evidence.request.turn if evidence.request else 0
     replies = [text for turn, text in evidence.replies if turn > start]
     delivered = any(_is_result(sentence) for text in replies for sentence in sentences(text) or [text])
-    explained = any(len([one for one in NUMBERED_STEP.findall(text) if not cues.QUESTION.search(one)]) > 1 for text in replies)
+    explained = any(
+        len([one for one in NUMBERED_STEP.findall(text) if not cues.QUESTION.search(one)]) > 1 for text in replies
+    )
     return (asked and delivered) or explained or rules >= 3 or (rules >= 2 and delivered)
 
 

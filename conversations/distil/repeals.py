@@ -53,7 +53,9 @@ class Repeals:
     def _after_turn(self, turn: int, said: list[Statement], previous: int) -> None:
         text = " ".join(statement.said for statement in said)
         earlier = [one for one in self.statements if one.turn < turn and one.kind != "exception"]
-        earlier = [one for one in earlier if one.turn < 0] + [one for one in earlier if one.turn >= 0][-NEAR_STATEMENTS:]
+        earlier = [one for one in earlier if one.turn < 0] + [one for one in earlier if one.turn >= 0][
+            -NEAR_STATEMENTS:
+        ]
         before = [step for step in self.steps if step.turn < turn and step.stands][-NEAR_STEPS:]
         after = [step for step in self.steps if step.turn > turn and step.status == "worked"][:NEAR_STEPS]
         undone = bool(cues.UNDO.search(text)) and self._undo(turn, previous, earlier)

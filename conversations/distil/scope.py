@@ -11,7 +11,9 @@ Turns = list[tuple[int, Message]]
 """Messages, each with its place in the conversation."""
 
 OPENING_TURNS = 4
-DEPOSIT_TERMS = terms("skill save make create generate turn flow reusable update 技能 生成 做成 存成 沉淀 整理 刚才 流程 更新")
+DEPOSIT_TERMS = terms(
+    "skill save make create generate turn flow reusable update 技能 生成 做成 存成 沉淀 整理 刚才 流程 更新"
+)
 
 
 @dataclass(frozen=True)
@@ -24,7 +26,9 @@ class Request:
 
 def turns_in_scope(messages: list[Message], *, updating: bool) -> Turns:
     turns = [(turn, message) for turn, message in enumerate(messages) if message["role"] != "system"]
-    asks = [index for index, (_turn, one) in enumerate(turns) if one["role"] == "user" and intent.detect(one["content"])]
+    asks = [
+        index for index, (_turn, one) in enumerate(turns) if one["role"] == "user" and intent.detect(one["content"])
+    ]
     last_ask = turns[asks[-1]][1]["content"] if asks else ""
     # What came before an earlier deposit is in that skill already.
     for index in reversed(asks):

@@ -15,7 +15,9 @@ from skills.pack.slugs import HAN
 SENTENCE_CHARS = 400
 TURN_SENTENCES = 60
 
-SENTENCE_END = re.compile(r"(?<=[。！？])(?![”」])|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)\s+|(?<=\d\.)\s+(?=[A-Z])|\n")
+SENTENCE_END = re.compile(
+    r"(?<=[。！？])(?![”」])|(?<=[.!?])(?<!e\.g\.)(?<!i\.e\.)(?<!\d\.)\s+|(?<=\d\.)\s+(?=[A-Z])|\n"
+)
 # Captured, so that the clauses join again as they were written.
 CLAUSE_END = re.compile(r"([，；]|[,;] (?![^{\[(]*[}\])])|(?<=[a-z]): (?=[a-z]+ )| [-—–] )")
 ATTACHMENT = re.compile(r"\[(?:image|file|audio|附件|attach)[^\]]{0,200}\]|#{3}\w+#{3}", re.IGNORECASE)
@@ -112,7 +114,9 @@ def _judge(sentence: str, topic: set[str], request: str) -> tuple[str, Kind]:
 def _leads_into(clause: str, following: str) -> bool:
     clause = without_opener(clause.strip() + ",").rstrip(",")
     is_about_the_past = cues.PAST.search(clause) or cues.PERSONAL.match(clause)
-    return bool(clause and not is_about_the_past and (cues.CONDITIONAL.search(clause) or cues.PREDICATE.match(following)))
+    return bool(
+        clause and not is_about_the_past and (cues.CONDITIONAL.search(clause) or cues.PREDICATE.match(following))
+    )
 
 
 def _weight(clause: str, topic: set[str]) -> int:

@@ -20,18 +20,27 @@ MONTHS = "january|february|march|april|may|june|july|august|september|october|no
 DAYS = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|yesterday|tonight"
 # What ties a request to one occasion.
 OCCASION = either(
-    rf"<[^<>]*>|\$\{{\w+\}}|\([^()]*\)|[\"“][^\"”]*[\"”]|\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|{DAYS}|"
+    rf"<[^<>]*>|\$\{{\w+\}}|\([^()]*\)|[\"“][^\"”]*[\"”]|"
+    rf"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|{DAYS}|"
     rf"{MONTHS}|q[1-4])\b(?:'s)?|[$#]?\b\d[\w:.,%/-]*(?: ?[ap]m\b)?",
-    r"（[^（）]*）|(?:[今昨明前去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日])的?",
+    r"（[^（）]*）|(?:[今昨明前去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|"
+    r"周[一二三四五六日])的?",
     r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区的?|[一二两三四五六七八九十]+[点月号]半?的?",
 )
 # A number's measure word, and the particle after a value, go with it.
-ZH_REMAINS = re.compile(rf"[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+")
-ZH_FILLER = re.compile(r"[这那][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|[里吧呢啊吗]$")
+ZH_REMAINS = re.compile(
+    rf"[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
+)
+ZH_FILLER = re.compile(
+    r"[这那][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|[里吧呢啊吗]$"
+)
 # Capitalised words after the first are somebody's or somewhere's name.
 PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]+(?:'s)?(?![\w-])")
-EN_TAIL = re.compile(rf" (?:for|to|from|of|on|at|in|with|by|about|and|between) (?:the )?{GAP}.*| (?:so|because|but|as|that|which|if|"
-                     r"when|and (?=\w+ (?:an?|the|my) )|for (?:me|us)|please)\b.*", re.IGNORECASE)  # fmt: skip
+# Where a request turns to its particulars, or to its reasons.
+EN_TAIL = either(
+    rf" (?:for|to|from|of|on|at|in|with|by|about|and|between) (?:the )?{GAP}.*",
+    r" (?:so|because|but|as|that|which|if|when|and(?= \w+ (?:an?|the|my) )|for (?:me|us)|please)\b.*",
+)
 EN_DANGLING = re.compile(r"(?: (?:for|to|from|of|on|at|in|with|by|and|the|an?|my|our|this|these|as well|too))+$", re.I)
 ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|these|those|some|a couple of) ", re.IGNORECASE)
 # 把 puts the object first. People ask as often the other way round.
@@ -129,7 +138,9 @@ def proposed_tests(description: str) -> list[tuple[str, bool]]:
     should_not = [(scene, False) for scene in notes.exclusions if scene not in template][:MAX_PHRASES]
     if should and not should_not:
         about = notes.phrases[0]
-        near_miss = f"Explain the difference between “{about}” and the rest" if about.isascii() else f"{about}是什么意思"
+        near_miss = (
+            f"Explain the difference between “{about}” and the rest" if about.isascii() else f"{about}是什么意思"
+        )
         should_not = [(near_miss, False)]
     return should + should_not
 

@@ -14,7 +14,10 @@ from skills.pack.document import Document
 from skills.pack.merge import LIST_MARK, fold, line_key
 from skills.pack.sections import SECTION_NAMES
 
-REMOVAL_TERMS = terms("remove drop delete leave take out rid cut step rule line part skill 去掉 删掉 删除 移除 拿掉 技能 一步 一条 步骤 规则")
+REMOVAL_TERMS = terms(
+    "remove drop delete leave take out rid cut step rule line part skill "
+    "去掉 删掉 删除 移除 拿掉 技能 一步 一条 步骤 规则"
+)
 
 
 def without_repealed(document: Document, evidence: Evidence) -> Document:
@@ -30,7 +33,9 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
     lines = revised.body.split("\n")
     handbook = Handbook(evidence, attach_rules=False)
     said = [*handbook.rules, *handbook.done, *handbook.failure]
-    gone = _asked_to_remove(lines, evidence) | {number for one in said if (number := _replaced_by(one, lines)) is not None}
+    gone = _asked_to_remove(lines, evidence) | {
+        number for one in said if (number := _replaced_by(one, lines)) is not None
+    }
     revised = replace(revised, body=without_lines(revised.body, _with_children(revised.body, gone)))
 
     known = [line for line in revised.body.split("\n") if line.strip()]
@@ -40,7 +45,9 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
         fresh = [one for one in candidates if not _is_known(one, known, revised.body)]
         return [one for one in fresh if not any(likeness(terms(one), terms(ask)) > 0.8 for ask in asks)]
 
-    actions = [one for one in handbook.procedure.actions if not _has_step(revised.body, handbook.procedure.label(one.last))]
+    actions = [
+        one for one in handbook.procedure.actions if not _has_step(revised.body, handbook.procedure.label(one.last))
+    ]
     handbook.procedure.actions = actions
     steps = [f"1. {step}" for step in handbook.procedure.steps()]
     rules = [f"- {rule}" for rule in new(handbook.rules)]
@@ -50,7 +57,9 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
         "done": [f"- {one}" for one in new(handbook.done)],
         "failure": [f"- {one}" for one in new(handbook.failure)],
     }
-    body = "".join(f"## {SECTION_NAMES[kind][evidence.language]}\n" + "\n".join(part) + "\n" for kind, part in parts.items())
+    body = "".join(
+        f"## {SECTION_NAMES[kind][evidence.language]}\n" + "\n".join(part) + "\n" for kind, part in parts.items()
+    )
     updated = fold(revised, Document("", "", body))
     excluded = [one for one in triggers.exclusions(evidence) if one not in updated.description]
     if excluded:
@@ -69,7 +78,9 @@ def _asked_to_remove(lines: list[str], evidence: Evidence) -> set[int]:
     for statement in evidence.statements:
         asked = intent.detect(statement.said)
         for clause in clauses(statement.said):
-            if not cues.DROP.search(clause) or not (asked or re.search(r"\b(?:step|rule)\b|那?一[步条]|步骤|规则", clause)):
+            if not cues.DROP.search(clause) or not (
+                asked or re.search(r"\b(?:step|rule)\b|那?一[步条]|步骤|规则", clause)
+            ):
                 continue
             about = terms(clause.replace(asked.name if asked else "", "", 1)) - REMOVAL_TERMS
             scores = {n: len(about & terms(line)) for n, line in enumerate(lines) if LIST_MARK.match(line)}
@@ -84,7 +95,9 @@ def _replaced_by(rule: str, lines: list[str]) -> int | None:
     words, values = terms(rule), {*names(rule), *numbers(rule)}
     for number, line in enumerate(lines):
         key = line_key(line)
-        differs = values != {*names(key), *numbers(key)} or bool(cues.NEGATION.search(rule)) != bool(cues.NEGATION.search(key))
+        differs = values != {*names(key), *numbers(key)} or bool(cues.NEGATION.search(rule)) != bool(
+            cues.NEGATION.search(key)
+        )
         if LIST_MARK.match(line) and len(words) > 2 and likeness(words, terms(key)) >= 0.7 and differs:
             return number
     return None
@@ -94,8 +107,14 @@ def _is_known(sentence: str, lines: list[str], body: str) -> bool:
     words, values = terms(sentence) - TEMPLATE_TERMS, [*names(sentence), *numbers(sentence)]
     if not all(mentions(body, value) for value in values):
         return False
-    return not words or any(len(words & terms(line)) >= 0.75 * len(words) for line in lines) or (
-        bool(values) and bool(cues.REPLACEMENT.search(sentence)) and any(overlap(words, terms(line)) > 0 for line in lines)
+    return (
+        not words
+        or any(len(words & terms(line)) >= 0.75 * len(words) for line in lines)
+        or (
+            bool(values)
+            and bool(cues.REPLACEMENT.search(sentence))
+            and any(overlap(words, terms(line)) > 0 for line in lines)
+        )
     )
 
 

@@ -97,6 +97,60 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="Deposit",
+            fields=[
+                ("job_id", models.BigIntegerField(primary_key=True, serialize=False)),
+                ("last_message_id", models.BigIntegerField(help_text="What is said later is no part of this deposit.")),
+                ("wants_preview", models.BooleanField(default=False)),
+                ("is_update", models.BooleanField(default=False)),
+                (
+                    "outcome",
+                    models.CharField(
+                        blank=True,
+                        choices=[
+                            ("published", "Published"),
+                            ("unchanged", "Unchanged"),
+                            ("held", "Held"),
+                            ("preview", "Preview"),
+                            ("choose", "Choose"),
+                            ("not_ready", "Not Ready"),
+                            ("answered", "Answered"),
+                            ("discarded", "Discarded"),
+                            ("undone", "Undone"),
+                        ],
+                        max_length=16,
+                    ),
+                ),
+                ("notes", models.JSONField(default=list, help_text="The first says what came of it.")),
+                ("choices", models.JSONField(default=list, help_text="The skills to choose from, as id and name.")),
+                ("draft", models.JSONField(default=dict, help_text="A preview's draft, which nobody else can see.")),
+                ("version", models.PositiveIntegerField(help_text="The version that it published.", null=True)),
+                (
+                    "conversation",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="deposits",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
+                    "proposal",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.SET_NULL, related_name="+", to="skills.proposal"
+                    ),
+                ),
+                (
+                    "skill",
+                    models.ForeignKey(
+                        null=True, on_delete=django.db.models.deletion.CASCADE, related_name="+", to="skills.skill"
+                    ),
+                ),
+            ],
+            options={
+                "ordering": ["job_id"],
+            },
+        ),
+        migrations.CreateModel(
             name="Grant",
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),

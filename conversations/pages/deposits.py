@@ -62,7 +62,11 @@ def card(request: HttpRequest, actor: Actor, job_id: int) -> HttpResponse:
             retry_job(actor=actor, job=get_job(actor, job_id))
         case _unknown:
             raise Invalid(_("There is no such action."))
-    return _cards(request, actor, *shown) if is_htmx(request) else go(request, actor, "conversation", deposit.conversation_id)
+    return (
+        _cards(request, actor, *shown)
+        if is_htmx(request)
+        else go(request, actor, "conversation", deposit.conversation_id)
+    )
 
 
 @page()

@@ -24,7 +24,8 @@ class ImportForm(forms.Form):
         label=gettext_lazy("A file"),
         required=False,
         help_text=gettext_lazy(
-            "A Claude Code or Codex log, ChatGPT's export zip, an Open WebUI export, or OpenAI, Anthropic or ShareGPT JSON."
+            "A Claude Code or Codex log, ChatGPT's export zip, an Open WebUI export, "
+            "or OpenAI, Anthropic or ShareGPT JSON."
         ),
         widget=forms.FileInput(attrs={"accept": ".json,.jsonl,.zip,.txt,.md"}),
     )
@@ -60,7 +61,7 @@ class Progress:
 
 @page(methods="GET POST")
 def import_conversation(request: HttpRequest, actor: Actor) -> HttpResponse:
-    """A file with several conversations stays in the browser, which sends it again with the choice: none is kept raw."""
+    """A file with several conversations stays in the browser, which sends it again with the choice."""
     if request.method != "POST":
         return render(request, "deposit/import.html", {"form": ImportForm()})
     form, progress = ImportForm(request.POST, request.FILES), Progress(actor)

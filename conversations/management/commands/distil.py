@@ -7,7 +7,7 @@ from tqdm import tqdm
 
 from cadau.errors import Invalid
 from cadau.llm import complete
-from cadau.workspaces.endpoints import endpoint_from_environment
+from cadau.workspaces.endpoints import from_environment
 from conversations.distil.draft import distil
 from conversations.transcripts.reading import Transcript, check_size, read_transcripts
 from skills.pack.document import parse
@@ -31,8 +31,8 @@ class Command(BaseCommand):
         current = parse(decode(_read(options["update"]))) if options["update"] else None
         with tqdm(total=len(transcript.raw), desc="Masking secrets", delay=1, leave=False, disable=None) as bar:
             messages = transcript.messages(lambda _done, _total: bar.update())
-        endpoint = None if options["no_model"] else endpoint_from_environment()
-        draft = distil(messages, partial(complete, endpoint) if endpoint else None, current)
+        endpoint = None if options["no_model"] else from_environment("CADAU_MODEL")
+        draft = distil(messages, partial(complete, endpoint) if endpoint and endpoint.url else None, current)
         self.stdout.write(render(draft.document, slugify(draft.document.name)), ending="")
         for note in draft.notes:
             self.stderr.write(note, style_func=str)
