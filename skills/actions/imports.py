@@ -3,6 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import PurePath
@@ -18,7 +19,10 @@ from cadau.workspaces.models.workspace import Role
 from skills.access.skills import load_files, unarchived_skills
 from skills.actions.drafts import Origin, check
 from skills.actions.skills import create_skill, update_skill
+from skills.models.content import document_of
 from skills.models.skill import Skill
+from skills.pack.document import parse
+from skills.pack.export import render
 from skills.pack.findings import Finding
 from skills.pack.packs import Found, Pack, listed
 from skills.pack.scrub import scrub
@@ -168,6 +172,11 @@ def _import(actor: Actor, found: Found, origin: Origin, preview: bool, pack: Pac
 
 def _with_what_it_cannot_carry(pack: Pack, found: Found, skill: Skill) -> Pack:
     """A SKILL.md alone has no files, and a browser's folder no run bits. The skill keeps those that it has."""
+    current = document_of(skill)
+    # An export tidies line ends and empty lists, and importing it must not count that as a change.
+    with suppress(*UNREADABLE):
+        if pack.document != current and pack.document == parse(render(current, skill.slug)):
+            pack = replace(pack, document=current)
     if found.alone and skill.files:
         return replace(pack, files=load_files(skill.files), notes=[*pack.notes, _("The skill keeps its files.")])
     files = dict(pack.files)

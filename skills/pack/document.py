@@ -85,7 +85,7 @@ def read(text: str, fallback_name: str = "") -> Reading:
     values = portable.restore(values)
     body = _with_preamble(text[: opening.start()], text[body_start:].removeprefix("\n"), repairs)
 
-    name = " ".join(_flatten(values.pop("name", None)).split())
+    name = " ".join(_flatten(values.pop("name", None)).splitlines()).strip()
     if not name:
         name = fallback_name or _first_line(body, titles=True)
         if not name:

@@ -92,7 +92,7 @@ def _yaml_would_lose_text(key: str, raw: str, value: Any) -> bool:
         return False
     if key == "description":
         return not isinstance(value, list) and (first in "&!{" or "#" in raw or not isinstance(value, str))
-    if key in PROSE_KEYS and (first in "&!{[" or not isinstance(value, str)):
+    if key in PROSE_KEYS and value not in ([], {}) and (first in "&!{[" or (key == "name" and not isinstance(value, str))):
         return True
     # "#2" and "#ff8800" are text; "# a remark" is a comment.
     return isinstance(value, str | None) and "\n" not in raw.strip() and bool(re.search(r"(?:^|\s)#[^\s#]", raw))

@@ -1,0 +1,34 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.packs.builders import skill_md, write_tree, zip_of
+
+pytestmark = pytest.mark.browser
+
+SVG = '<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"><script>localStorage.ran = 1</script></svg>'
+
+
+def drop(page, *paths):
+    browser = page.context.new_cdp_session(page)
+    data = {"items": [], "files": list(map(str, paths)), "dragOperationsMask": 1}
+    for step in ("dragEnter", "dragOver", "drop"):
+        browser.send("Input.dispatchDragEvent", {"type": step, "x": 700, "y": 300, "data": data})
+
+
+def test_a_dropped_folder_and_zip_are_previewed_imported_and_shown_safely(start_cadau, page, tmp_path):
+    write_tree(tmp_path, {"窑炉/SKILL.md": skill_md("窑炉"), "窑炉/assets/logo.svg": SVG, "窑炉/.git/config": ""})
+    (tmp_path / "glazes.skill").write_bytes(zip_of({"SKILL.md": skill_md("glazes")}))
+    server = start_cadau()
+    server.bootstrap()
+    server.sign_in(page)
+    page.goto(f"{server.url}/w/team/skills/import")
+    drop(page, tmp_path / "窑炉", tmp_path / "glazes.skill")
+    expect(page.locator("#report")).to_contain_text("Left out (system litter): .git")
+    page.get_by_role("button", name="Import 2 skills").click()
+    page.get_by_role("link", name="窑炉").click()
+    page.get_by_role("link", name="Files").click()
+    page.get_by_role("link", name="logo.svg").click()
+    expect(page.locator("figure img")).to_have_js_property("naturalWidth", 9)
+    with page.expect_download():
+        page.get_by_role("link", name="Download").click()
+    assert page.evaluate("localStorage.ran") is None
