@@ -3,18 +3,14 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import Forbidden, NotFound
-from cadau.workspaces.access import Actor, Door
+from cadau.errors import NotFound
+from cadau.workspaces.access import Actor
+from cadau.workspaces.operators import SiteActor
 from skills.models.folder import Folder
 
 
-def require_operator(actor: Actor) -> None:
-    if actor.door != Door.COMMAND and not (actor.user and actor.user.is_superuser):
-        raise Forbidden(_("Only an operator can attach and detach folders."))
-
-
 def folders_of(actor: Actor) -> QuerySet[Folder]:
-    require_operator(actor)
+    SiteActor(actor.user, actor.door).require_operator()
     return Folder.objects.filter(workspace_id=actor.workspace_id).order_by("path")
 
 

@@ -11,7 +11,7 @@ from cadau.errors import Conflict, Invalid
 from cadau.validation import require_storable, validate
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
-from skills.access.folders import folders_of, get_folder, require_operator
+from skills.access.folders import folders_of, get_folder
 from skills.actions.folder_sync import drop, skill_folders
 from skills.actions.revisions import writing
 from skills.models.folder import Folder
@@ -19,7 +19,7 @@ from skills.models.folder import Folder
 
 def attach_folder(*, actor: Actor, path: str) -> Folder:
     """`path` is an agent Workspace that has `skills/`, or that folder itself. A worker then reads it."""
-    require_operator(actor)
+    attached = folders_of(actor)
     actor.require_write(Role.VIEWER)
     require_storable(path, "path")
     root = Path(os.path.normpath(os.path.expanduser(path.strip().strip("\"'"))))  # noqa: PTH111 (Path's raises)
@@ -33,7 +33,7 @@ def attach_folder(*, actor: Actor, path: str) -> Folder:
     folder = Folder(workspace=actor.workspace, path=str(root), skills_path=str(inner))
     skill_folders(folder)
     with writing(actor):
-        if folders_of(actor).filter(skills_path=folder.skills_path).exists():
+        if attached.filter(skills_path=folder.skills_path).exists():
             raise Conflict(_("This folder is already attached."), field="path")
         validate(folder).save()
         record(actor, Action.FOLDER_ATTACHED, folder)
@@ -42,7 +42,6 @@ def attach_folder(*, actor: Actor, path: str) -> Folder:
 
 def detach_folder(*, actor: Actor, folder: Folder) -> None:
     """Its skills are archived with their history, and come back if it is attached again."""
-    require_operator(actor)
     actor.require_write(Role.VIEWER)
     with writing(actor):
         folder = get_folder(actor, pk=folder.pk)

@@ -27,6 +27,7 @@ KEY_LINE = re.compile(
 NUMBER = re.compile(r"0|-?[1-9]\d{0,14}|-?(?:0|[1-9]\d{0,6})\.(?:0|\d{0,3}[1-9])", re.ASCII)
 CONSTANTS = {"true": True, "false": False, "null": None, "~": None, "": None}
 BLOCK_MARK = re.compile(r"[|>][+\-\d]{0,2}(?=\s|$)")
+UNINDENTED = re.compile(r"\n(?=\S)")
 ODD_INDENT = re.compile(r"^[ \t\xa0\u3000]+", re.MULTILINE)
 QUOTES = {'"': '"', "'": "'", "“": "”"}
 
@@ -46,7 +47,8 @@ def read_header(text: str, repairs: list[str]) -> dict[str, Any]:
         values = None
     if not isinstance(values, dict) or any(key in PROSE_KEYS and key not in values for key, _raw in entries):
         return _read_by_key(entries, repairs)
-    for key, raw in dict(entries).items():
+    for key, entry in dict(entries).items():
+        raw = UNINDENTED.split(entry)[0]  # In valid YAML such a line is the next key, in whatever script.
         if key in values and _yaml_would_lose_text(key, raw, values[key]):
             values[key] = _as_text(raw)
     return values
@@ -92,7 +94,11 @@ def _yaml_would_lose_text(key: str, raw: str, value: Any) -> bool:
         return False
     if key == "description":
         return not isinstance(value, list) and (first in "&!{" or "#" in raw or not isinstance(value, str))
-    if key in PROSE_KEYS and value not in ([], {}) and (first in "&!{[" or (key == "name" and not isinstance(value, str))):
+    if (
+        key in PROSE_KEYS
+        and value not in ([], {})
+        and (first in "&!{[" or (key == "name" and not isinstance(value, str)))
+    ):
         return True
     # "#2" and "#ff8800" are text; "# a remark" is a comment.
     return isinstance(value, str | None) and "\n" not in raw.strip() and bool(re.search(r"(?:^|\s)#[^\s#]", raw))

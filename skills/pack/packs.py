@@ -52,7 +52,12 @@ class Found:
         limits.check_size(SKILL_FILE, self.main.size, limits.MAX_DOCUMENT_BYTES)
         limits.check_files({path: entry.size for path, entry in kept.items()})
         check_layout(kept)
-        reading = read(decode(self.main.read()), self.fallback_name)
+        text = decode(data := self.main.read())
+        reading = read(text, self.fallback_name)
+        if not data.endswith(text.encode(errors="replace")):
+            reading.repairs.insert(
+                0, _("SKILL.md was not UTF-8 and has been converted. Check that its text reads right.")
+            )
         files = {path: PackFile(entry.read(), bool(entry.executable)) for path, entry in sorted(kept.items())}
         notes = reading.repairs + left_out_notes(replace(entry, path=path) for path, entry in self.entries.items())
         slug = reading.slug if is_slug(reading.slug) else ""

@@ -5,6 +5,7 @@ visible value is still the one that was exported, so an edit made to the exporte
 """
 
 import json
+import re
 from typing import TYPE_CHECKING, Any
 
 from skills.pack.header import read_header
@@ -18,6 +19,8 @@ CLIENT_COMPATIBILITY_UNITS = 500
 TITLE, SLUG, DESCRIPTION = "cadau-title", "cadau-slug", "cadau-description"
 PERMISSIONS, ORIGINAL = "cadau-permissions", "cadau-original"
 SPECIFIED_KEYS = ("license", "compatibility", "allowed-tools", "metadata")
+# JSON may hold these as they are, but YAML takes them for line breaks or refuses them.
+NOT_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 
 
 def client_description(name: str, description: str) -> str:
@@ -106,7 +109,8 @@ def _without_empties(value: Any) -> Any:
 
 
 def _to_json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, sort_keys=True)
+    text = json.dumps(value, ensure_ascii=False, sort_keys=True)
+    return NOT_IN_YAML.sub(lambda character: f"\\u{ord(character[0]):04x}", text)
 
 
 def _from_json(text: str | None) -> dict[str, Any]:

@@ -70,6 +70,11 @@ def test_other_keys_keep_their_values_even_beside_a_broken_one():
     assert any("“metadata” is in the header twice" in repair for repair in reading.repairs)
 
 
+def test_a_key_in_another_script_is_no_part_of_the_description():
+    document = parse(skill_md(description="Kiln #2", more="作者: 窑厂\n"))
+    assert (document.description, document.extra) == ("Kiln #2", {"作者": "窑厂"})
+
+
 def test_tools_and_secrets_are_permissions_and_other_kinds_stay_in_the_header():
     document = parse(skill_md(more="permissions:\n  tools: [http_request]\n  secrets: A, B\n  network: true\n"))
     assert document.permissions == {"tools": ["http_request"], "secrets": ["A", "B"]}
@@ -187,7 +192,7 @@ def test_an_edit_to_an_exported_header_wins_over_what_was_kept_under_metadata():
 
 
 PIECES = [
-    *"-:#'\"[]{}|>&*!%@`, \n\t\\\xa0\x85\u2028",
+    *"-:#'\"[]{}|>&*!%@`, \n\t\\\xa0\x7f\x85\u2028",
     "---",
     "name",
     "description",
