@@ -1,3 +1,4 @@
+from collections.abc import Callable
 from contextvars import ContextVar
 from typing import Any, Protocol
 
@@ -37,3 +38,13 @@ def record(actor: Doer, action: Action, target: models.Model, **detail: Any) -> 
         detail=detail,
         request_id=current_request_id.get(),
     )
+
+
+def mask_names(workspace_id: int, target_types: tuple[str, ...], containing: str, mask: Callable[[str], str]) -> int:
+    """For a purge alone: an event's copy of a name may hold a leaked value. Returns how many events held one.
+
+    Who did what, when and to which id never changes.
+    """
+    events = Event._base_manager.filter(workspace_id=workspace_id, target_type__in=target_types)
+    names = set(events.filter(target__icontains=containing).values_list("target", flat=True))
+    return sum(events.filter(target=name).update(target=mask(name)) for name in names if mask(name) != name)

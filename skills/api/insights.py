@@ -1,0 +1,77 @@
+from django.urls import path
+from drf_spectacular.utils import OpenApiParameter, extend_schema
+from rest_framework import serializers
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from cadau.api.base import PAGING, View, page_of
+from cadau.paging import whole_number
+from skills.access.audit import MAX_ID
+from skills.access.health import KINDS, health_of
+from skills.access.insights import MAX_DAYS, usage_report
+from skills.access.skills import get_skill
+
+
+class UsageDaySerializer(serializers.Serializer):
+    date = serializers.DateField()
+    recalls = serializers.IntegerField()
+    versions = serializers.ListField(child=serializers.IntegerField(), help_text="Those published that day.")
+
+
+class TallySerializer(serializers.Serializer):
+    id = serializers.IntegerField(help_text="A skill's id, or in one skill's report a version's number.")
+    name = serializers.CharField()
+    recalls = serializers.IntegerField()
+    up = serializers.IntegerField()
+    down = serializers.IntegerField()
+
+
+class UsageReportSerializer(serializers.Serializer):
+    recalls = serializers.IntegerField()
+    up = serializers.IntegerField()
+    down = serializers.IntegerField()
+    sources = serializers.DictField(child=serializers.IntegerField(), help_text="Recalls by door; page is Messages.")
+    days = UsageDaySerializer(many=True)
+    tallies = TallySerializer(many=True, help_text="The ten most recalled skills, or a skill's ten latest versions.")
+
+
+class TroubleSerializer(serializers.Serializer):
+    kind = serializers.ChoiceField(list(KINDS))
+    skill_id = serializers.IntegerField()
+    name = serializers.CharField()
+    detail = serializers.CharField()
+
+
+class Usage(View):
+    @extend_schema(
+        operation_id="get_insights",
+        parameters=[
+            OpenApiParameter("days", {"type": "integer", "minimum": 1, "maximum": MAX_DAYS, "default": 30}),
+            OpenApiParameter("skill", int, description="A skill's id. By default, the whole workspace."),
+        ],
+        responses=UsageReportSerializer,
+    )
+    def get(self, request: Request) -> Response:
+        """Recalls by day (UTC) and by source, and thumbs up and down."""
+        query, skill = request.query_params, None
+        if query.get("skill"):
+            skill = get_skill(self.actor, whole_number(query, "skill", default=1, most=MAX_ID))
+        return Response(UsageReportSerializer(usage_report(self.actor, query, skill)).data)
+
+
+class Health(View):
+    @extend_schema(operation_id="list_troubles", parameters=PAGING, responses=page_of(TroubleSerializer))
+    def get(self, request: Request) -> Response:
+        """The skills that need attention, the most pressing first."""
+        rows = [
+            {"kind": group.kind, "skill_id": trouble.skill.pk, "name": trouble.skill.name, "detail": trouble.detail}
+            for group in health_of(self.actor)
+            for trouble in group.troubles
+        ]
+        return self.paged(rows, dict)
+
+
+urlpatterns = [
+    path("insights", Usage.as_view(), name="insights"),
+    path("insights/health", Health.as_view(), name="health"),
+]
