@@ -2,6 +2,7 @@ from typing import Any, NoReturn
 
 from django.db import models
 from django.utils import timezone
+from django.utils.translation import gettext_lazy as _
 
 
 class AppendOnly(Exception):
@@ -35,6 +36,7 @@ class Event(models.Model):
     objects = EventQuerySet.as_manager()
 
     class Meta:
+        verbose_name, verbose_name_plural = _("audit event"), _("audit events")
         ordering = ["-id"]
         indexes = [
             models.Index(fields=["workspace_id", *column, "created_at", "id"])

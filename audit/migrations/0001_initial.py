@@ -31,6 +31,8 @@ class Migration(migrations.Migration):
                 ("request_id", models.CharField(blank=True, max_length=64)),
             ],
             options={
+                "verbose_name": "audit event",
+                "verbose_name_plural": "audit events",
                 "ordering": ["-id"],
                 "indexes": [
                     models.Index(fields=["workspace_id", "created_at", "id"], name="audit_event_workspa_8e9abf_idx"),

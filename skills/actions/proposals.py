@@ -12,6 +12,7 @@ from cadau.errors import Held
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.actions.drafts import Draft
+from skills.actions.notices import notify_review
 from skills.models.proposal import Proposal
 from skills.models.skill import Skill
 
@@ -46,6 +47,7 @@ def propose(
     draft.store_in(proposal)
     proposal.save()
     record(actor, Action.REVIEW_OPENED, proposal, cause=cause)
+    notify_review(proposal)
     return proposal
 
 
