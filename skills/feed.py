@@ -16,6 +16,7 @@ from cadau.workspaces.access import Actor, Door, actor_for_token
 from cadau.workspaces.actions.rates import count_request
 from skills.access.published import published_file, published_files, published_skill, published_skills
 from skills.actions.digests import exporter, refresh_digests
+from skills.actions.usage import count_use
 from skills.pack.export import SKILL_FILE, zip_files
 from skills.pack.portable import client_description
 
@@ -68,6 +69,7 @@ def archive_index(actor: Actor) -> HttpResponse:
 @feed
 def archive(actor: Actor, slug: str) -> HttpResponse:
     skill = published_skill(actor, slug)
+    count_use(actor, [skill])
     return HttpResponse(zip_files(published_files(skill)), content_type="application/zip")
 
 
@@ -85,6 +87,8 @@ def file_index(actor: Actor) -> HttpResponse:
 @feed
 def file(actor: Actor, slug: str, name: str) -> HttpResponse:
     skill = published_skill(actor, slug)
+    if name == SKILL_FILE:
+        count_use(actor, [skill])
     # Never by the file's own type: a browser would run a skill's HTML or SVG as a page of this site.
     kind = "text/markdown; charset=utf-8" if name == SKILL_FILE else "application/octet-stream"
     return HttpResponse(published_file(skill, name), content_type=kind)

@@ -12,6 +12,7 @@ from mcp.extensions.skills import types as extension
 from cadau.errors import Invalid, NotFound
 from cadau.workspaces.access import Actor
 from skills.access.published import published_file, published_skill, published_skills
+from skills.actions.usage import count_use
 from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack.export import SKILL_FILE
@@ -59,6 +60,8 @@ def list_templates(actor: Actor, params: types.PaginatedRequestParams | None) ->
 
 def read_resource(actor: Actor, params: types.ReadResourceRequestParams) -> types.ReadResourceResult:
     skill, path = _locate(actor, params.uri)
+    if path == SKILL_FILE:
+        count_use(actor, [skill])
     return types.ReadResourceResult(contents=[contents(params.uri, published_file(skill, path))], **UNCACHED)
 
 

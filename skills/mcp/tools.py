@@ -10,9 +10,12 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from cadau.errors import Invalid, Refused
 from cadau.workspaces.access import Actor
+from cadau.workspaces.actions.spending import admit
 from cadau.workspaces.models.token import Scope
 from skills.access.published import published_file, published_skill
 from skills.actions.agent_proposals import propose_from_agent
+from skills.actions.recall import material_for, recall
+from skills.actions.usage import count_use
 from skills.mcp.resources import UNCACHED, contents, uri_of
 from skills.models.skill import Skill
 from skills.pack.export import SKILL_FILE
@@ -34,6 +37,21 @@ class Tool(BaseModel):
 
     def run(self, actor: Actor, site: str) -> Content:
         raise NotImplementedError
+
+
+class RecallSkills(Tool):
+    """Find the team's handbooks for a task. Call it before you start one, with the user's request, and follow what it
+    returns."""
+
+    name = "recall_skills"
+    message: str = Field(description="The user's request, in their own words and language.")
+
+    def run(self, actor: Actor, site: str) -> Content:
+        admit(actor)
+        found = recall(actor=actor, message=self.message)
+        if found.skills:
+            return [_text(material_for(found.skills, ReadSkillFile.name))]
+        return [_text(f"No skill fits this request.\n\n{found.material}".strip())]
 
 
 class ReadSkill(Tool):
@@ -98,7 +116,7 @@ class ProposeSkill(Tool):
         return [_text("\n".join([said % {"name": proposal.name, "url": url}, *advice]))]
 
 
-TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (ReadSkill, ReadSkillFile, ProposeSkill)}
+TOOLS: dict[str, type[Tool]] = {tool.name: tool for tool in (RecallSkills, ReadSkill, ReadSkillFile, ProposeSkill)}
 
 
 def list_tools(actor: Actor, params: Any) -> types.ListToolsResult:
@@ -131,6 +149,8 @@ def _describe(tool: type[Tool]) -> types.Tool:
 
 def _read(actor: Actor, skill: Skill, path: str, offset: int) -> types.ContentBlock:
     data = published_file(skill, path)
+    if path == SKILL_FILE and not offset:
+        count_use(actor, [skill])
     if not is_text(data):
         check_size(path, len(data), MAX_BINARY_BYTES)
         return types.EmbeddedResource(resource=contents(uri_of(actor, skill, path), data))

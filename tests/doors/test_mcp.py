@@ -87,6 +87,18 @@ def test_tools_read_a_skill_by_slug_or_name_and_then_its_files(mcp, pack):
     assert base64.b64decode(picture["content"][0]["resource"]["blob"]) == FILES["assets/seal.png"].data
 
 
+def test_recall_gives_the_handbook_or_else_the_catalog(mcp, skill):
+    assert "读取发票号码" in mcp.tool("recall_skills", message="帮我识别发票")
+    nothing = mcp.tool("recall_skills", message="What is the capital of Peru?")
+    assert (nothing.startswith("No skill fits"), skill.slug in nothing, "读取" in nothing) == (True, True, False)
+
+
+def test_recall_is_rate_limited_when_it_can_ask_the_model(mcp, skill, model, settings):
+    settings.CADAU_MODEL_CALLS_PER_MINUTE = 1
+    mcp.tool("recall_skills", message="帮我识别发票")
+    assert "Try again in" in mcp.tool("recall_skills", fails=True, message="帮我识别发票")
+
+
 def test_a_long_file_is_read_in_parts(mcp, editor):
     editor.write("long", files={"a.md": PackFile(("字" * 20_000 + "end").encode())})
     assert mcp.tool("read_skill_file", skill="long", path="a.md").endswith("offset=20000.]")
