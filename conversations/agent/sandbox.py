@@ -16,8 +16,9 @@ from pathlib import Path, PurePosixPath
 
 from cadau.errors import Invalid, Unavailable
 from cadau.i18n import gettext as _
+from conversations.agent.limits import SCRIPT_MEMORY_BYTES, SCRIPT_SECONDS
+from skills.pack.limits import MIB
 
-MEGABYTE = 1024 * 1024
 NOBODY = 65534
 INTERPRETERS = {".py": "python3", ".sh": "bash", ".js": "node", ".mjs": "node", ".rb": "ruby", ".pl": "perl"}
 # Programs and libraries only: /usr/src and /usr/local/etc often hold an application's settings.
@@ -35,11 +36,11 @@ _slots = threading.BoundedSemaphore(4)
 
 @dataclass(frozen=True)
 class Limits:
-    seconds: float = 30
-    memory_bytes: int = 512 * MEGABYTE
+    seconds: float = SCRIPT_SECONDS
+    memory_bytes: int = SCRIPT_MEMORY_BYTES
     processes: int = 64
-    output_bytes: int = MEGABYTE
-    scratch_bytes: int = 32 * MEGABYTE
+    output_bytes: int = MIB
+    scratch_bytes: int = 32 * MIB
     files: int = 50
 
 
@@ -172,17 +173,17 @@ def _watch(process: "subprocess.Popen[bytes]", limits: Limits) -> tuple[bytes, b
         pipes.register(process.stderr, selectors.EVENT_READ, output)
         while not stopped and (pipes.get_map() or process.poll() is None):
             for pipe, _events in pipes.select(0.05 if pipes.get_map() else 0.002):
-                if piece := os.read(pipe.fd, MEGABYTE):
+                if piece := os.read(pipe.fd, MIB):
                     pipe.data.extend(piece)
                 else:
                     pipes.unregister(pipe.fileobj)
             if time.monotonic() > end:
                 stopped = _("The script was stopped after %(limit)g seconds.") % {"limit": limits.seconds}
-            elif len(output) > limits.output_bytes or len(archive) > limits.scratch_bytes + MEGABYTE:
+            elif len(output) > limits.output_bytes or len(archive) > limits.scratch_bytes + MIB:
                 stopped = _("The script was stopped because it printed or wrote too much.")
             elif _memory(process.pid) > limits.memory_bytes:
                 stopped = _("The script was stopped because it used over %(limit)s MB of memory.") % {
-                    "limit": limits.memory_bytes // MEGABYTE
+                    "limit": limits.memory_bytes // MIB
                 }
     return bytes(archive), bytes(output), stopped
 

@@ -19,8 +19,8 @@ from cadau.i18n import gettext as _
 from conversations.agent import addresses
 from conversations.agent.addresses import Address, Network, Origin
 from conversations.agent.keyring import Keyring, in_json, in_url, names_in
+from conversations.agent.limits import REQUEST_SECONDS
 
-SECONDS = 30
 CONNECT_SECONDS = 8
 MAX_BYTES = 10 * 1024 * 1024
 MAX_REDIRECTS = 5
@@ -61,7 +61,7 @@ class Rules:
     hosts: tuple[str, ...]
     private_networks: tuple[Network, ...] = ()
     keyring: Keyring = field(default_factory=Keyring)
-    seconds: float = SECONDS
+    seconds: float = REQUEST_SECONDS
     max_bytes: int = MAX_BYTES
     on_send: Callable[[Request], None] | None = None  # hears of each hop that passed every check
 

@@ -11,7 +11,7 @@ from django.db.models import QuerySet
 
 from cadau.workspaces.access import Actor
 from conversations.access.conversations import messages_of
-from conversations.access.permissions import credentials_of
+from conversations.access.permissions import credentials_of, secrets_in
 from conversations.agent import live
 from conversations.agent.keyring import names_in
 from conversations.models.agent import Tool
@@ -118,11 +118,12 @@ def _turns(actor: Actor, rounds: QuerySet[Round], messages: Iterable[Message]) -
     # Rounds are read first: if one moves on meanwhile, its page holds the older revision and loads it again.
     by_id = rounds.defer("material").in_bulk()
     offers = list(credentials_of(actor).filter(pasted=True, round__in=list(by_id)).defer("sealed_value"))
+    stored = secrets_in(actor.workspace) if offers else {}
     turns: list[Turn] = []
     calls: dict[str, Call] = {}
     for message in messages:
         if message.role == "user":
-            own = [offer for offer in offers if offer.round_id == message.round_id]
+            own = [offer for offer in offers if offer.round_id == message.round_id and offer.name not in stored]
             turns.append(Turn(message, by_id.get(message.round_id), offers=own))
             continue
         turns = turns or [Turn()]

@@ -2,7 +2,7 @@ import pytest
 
 from cadau.errors import Unavailable
 from conversations.agent import sandbox
-from conversations.agent.sandbox import MEGABYTE, Limits
+from conversations.agent.sandbox import MIB, Limits
 from tests.agent.web_server import WebServer
 
 
@@ -53,7 +53,7 @@ class TestInBubblewrap:
         assert (outcome.exit_code, outcome.stopped) == (0, "")
 
     def test_memory_is_limited_for_one_process_and_for_all_together(self):
-        limits = Limits(memory_bytes=100 * MEGABYTE)
+        limits = Limits(memory_bytes=100 * MIB)
         assert b"MemoryError" in python("bytearray(200_000_000)", limits=limits).output
         code = "import os, time; os.fork(); os.fork(); kept = b'x' * 50_000_000; time.sleep(20)"
         assert "memory" in python(code, limits=limits).stopped
@@ -65,7 +65,7 @@ class TestInBubblewrap:
     def test_output_and_scratch_space_are_limited(self):
         assert "too much" in python("while True: print('x' * 1000)").stopped
         code = "for name in 'abc': open(name, 'wb').write(bytes(600_000))"
-        assert b"No space left" in python(code, limits=Limits(scratch_bytes=MEGABYTE)).output
+        assert b"No space left" in python(code, limits=Limits(scratch_bytes=MIB)).output
 
     def test_a_link_is_not_followed_out_of_the_sandbox(self, tmp_path):
         (tmp_path / "key").write_text("private")
