@@ -17,6 +17,7 @@ from cadau.llm import ToolCall
 from cadau.workspaces.access import Actor
 from conversations.access.conversations import files_in
 from conversations.access.permissions import CREDENTIAL_LIFE, secret_row, secrets_in
+from conversations.actions.deposits import deposit_if_asked
 from conversations.agent import limits
 from conversations.agent.files import File, free_name
 from conversations.agent.keyring import Keyring
@@ -72,6 +73,16 @@ def conceal_with_files(text: str, files: Sequence[File], keyring: Keyring) -> tu
     (text, *texts), found = conceal([text, *originals], keyring)
     triples = zip(files, originals, texts, strict=True)
     return text, [file if old == new else File(file.name, new.encode()) for file, old, new in triples], found
+
+
+@transaction.atomic
+def answer_with_deposit(*, actor: Actor, round: Round, message: str) -> bool:
+    """If the message asks for a deposit, start it and end the round. A round that was stopped starts none."""
+    asked = deposit_if_asked(actor=actor, conversation=round.conversation, message=message)
+    if asked:
+        advance(round, status=Status.DONE, intent=asked.intent, job_id=asked.job and asked.job.pk)
+        Message.objects.create(conversation=round.conversation, round=round, role="assistant", content=asked.reply)
+    return asked is not None
 
 
 def save_reply(*, actor: Actor, round: Round, text: str, calls: Sequence[ToolCall], hosts: Sequence[str]) -> None:

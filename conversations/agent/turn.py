@@ -8,7 +8,7 @@ from typing import Any
 
 from django.db import Error as DatabaseError
 from django.db import connection
-from django.utils import translation
+from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
 from audit.record import current_request_id
@@ -37,12 +37,12 @@ logger = logging.getLogger(__name__)
 def start(actor: Actor, round: Round) -> None:
     """Play it on a thread of its own, so that it goes on when the page is closed."""
     language, request_id = translation.get_language(), current_request_id.get()
-    own = copy.copy(round)
+    own, zone = copy.copy(round), timezone.get_current_timezone()
 
     def run() -> None:
         current_request_id.set(request_id)
         # A failure is on the round by now, and in the log if it was a fault.
-        with closing(connection), translation.override(language), suppress(Exception):
+        with closing(connection), translation.override(language), timezone.override(zone), suppress(Exception):
             play(actor, own)
 
     if round.status == Status.RUNNING:
@@ -81,7 +81,10 @@ class _Player:
     def play(self) -> None:
         round = self.round
         if not round.material:
-            steps.advance(round, **gather(self.actor, round))
+            request = round.messages.get(role="user")
+            if steps.answer_with_deposit(actor=self.actor, round=round, message=request.content):
+                return
+            steps.advance(round, **gather(self.actor, round, request))
             live.look(round.pk)
         endpoint = chat_endpoint()
         if endpoint is None:
