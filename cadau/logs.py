@@ -37,8 +37,9 @@ class Formatter(logging.Formatter):
 
 
 def capture_everything() -> None:
-    """Python prints warnings and a thread's last exception itself, values and all."""
+    """Python prints warnings, a record that failed and a thread's last exception itself, values and all."""
     logging.captureWarnings(True)
+    logging.raiseExceptions = False
     threading.excepthook = _thread_died
 
 

@@ -34,6 +34,8 @@ def wait_for(condition, seconds=60):
 class LiveCadau:
     """An installation in `folder`, on SQLite unless `environment` says otherwise."""
 
+    command = MANAGE
+
     def __init__(self, folder, **environment):
         self.folder, self.port = Path(folder), free_port()
         self.folder.mkdir(parents=True, exist_ok=True)
@@ -44,36 +46,59 @@ class LiveCadau:
         self.log_file = self.folder / f"server-{self.port}.log"
         self.process = None
 
-    def start(self):
-        command = [*MANAGE, "serve", "--port", str(self.port)]
+    def start(self, *options):
+        return self.launch("serve", "--port", str(self.port), *options).wait()
+
+    def launch(self, *arguments):
+        """Start `serve` or `worker` without waiting for it."""
+        self.arguments, self._log_start = arguments, len(self.log)
         with self.log_file.open("ab") as log:
+            command = [*self.command, *arguments]
             self.process = subprocess.Popen(command, env=self.environment, stdout=log, stderr=log, process_group=0)
+        return self
+
+    def wait(self):
         wait_for(self._ready, 120)
         return self
 
     def _ready(self):
         assert self.process.poll() is None, self.log
+        if self.arguments[0] == "worker":
+            return "ready" in self.log[self._log_start :]
         with suppress(httpx2.TransportError):
             return httpx2.get(f"{self.url}/healthz").status_code == 200
 
+    def stop(self):
+        """Ask it to stop, as systemd does, and return its exit code."""
+        self.process.terminate()
+        return self.process.wait(60)
+
     def kill(self):
+        if self.process is None or self.process.poll() is not None:
+            return
         with suppress(ProcessLookupError):
             os.killpg(self.process.pid, signal.SIGKILL)
         self.process.wait()
 
     @property
     def log(self):
-        return self.log_file.read_text()
+        return self.log_file.read_text(errors="replace") if self.log_file.exists() else ""
 
     def run(self, *arguments):
         """Run a `cadau` command, and return what it printed."""
-        done = subprocess.run([*MANAGE, *arguments], env=self.environment, capture_output=True, text=True)
-        assert done.returncode == 0, done.stderr
+        done = self.attempt(*arguments)
+        assert done.returncode == 0, done.stdout + done.stderr
         return done.stdout
+
+    def attempt(self, *arguments):
+        command = [*self.command, *map(str, arguments)]
+        return subprocess.run(command, env=self.environment, capture_output=True, text=True, timeout=900)
 
     def bootstrap(self, user="admin", workspace="team"):
         """Make a workspace admin, and return their API client. Its `token` is the secret."""
-        token = self.run("bootstrap", "--user", user, "--workspace", workspace).splitlines()[-1]
+        return self.client(self.run("bootstrap", "--user", user, "--workspace", workspace).splitlines()[-1])
+
+    def client(self, token):
         api = httpx2.Client(base_url=f"{self.url}/api/v1/", headers={"Authorization": f"Bearer {token}"}, timeout=60)
         api.token = token
         return api

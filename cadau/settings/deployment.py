@@ -1,6 +1,7 @@
 """Where this installation keeps its state and how it is reached."""
 
 import os
+import re
 from pathlib import Path
 from typing import Any
 from urllib.parse import urlsplit
@@ -72,8 +73,8 @@ _DATABASE_URL = _text("DATABASE_URL")
 DATABASES = {"default": _postgresql(_DATABASE_URL) if _DATABASE_URL else _sqlite(CADAU_DATA_DIR / "cadau.sqlite3")}
 
 REDIS_URL = _text("REDIS_URL")
-if REDIS_URL and not REDIS_URL.startswith(("redis://", "rediss://")):
-    raise Invalid("REDIS_URL must look like redis://HOST:6379/0, or rediss:// for TLS.")
+if REDIS_URL and not re.fullmatch(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/\d*)?(\?.*)?", REDIS_URL):
+    raise Invalid("REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, percent-encoded, or rediss:// for TLS.")
 _LOCAL_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
 _SHARED_CACHE = _LOCAL_CACHE | {"BACKEND": "cadau.cache.SharedCache", "LOCATION": REDIS_URL, "KEY_PREFIX": "cadau"}
 CACHES = {
