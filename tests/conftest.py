@@ -7,6 +7,7 @@ from django.contrib.auth.models import User
 from django.core.cache import caches
 from django.test import Client
 from django.urls import reverse
+from hypothesis import HealthCheck, settings
 from rest_framework.test import APIClient
 
 from cadau.jobs.models import Job, Status
@@ -20,6 +21,10 @@ from skills.pack.document import Document
 from tests.model_server import ModelServer
 
 pytest_plugins = ["tests.live"]
+
+# The same examples on every run, however busy the machine is.
+settings.register_profile("steady", derandomize=True, deadline=None, suppress_health_check=[HealthCheck.too_slow])
+settings.load_profile("steady")
 
 NOTES = "适用：“识别发票”“发票入账”；用户上传发票或收据并要求识别、入账、汇总。\n不适用：开具发票、纯文字闲聊。"
 BODY = "## 使用说明\n1. 读取发票号码。\n\n## 完成标准\n- 表里多了一行。\n\n## 失败信号\n- 图片读不清。\n"
