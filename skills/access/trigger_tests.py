@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from cadau.errors import NotFound
 from cadau.workspaces.access import Actor
 from skills.access.library import Library, library_of, scope_of
+from skills.models.rating import Rating
 from skills.models.skill import Skill
 from skills.models.trigger_test import TriggerTest
 from skills.recall.candidates import Candidate, Reason
@@ -29,11 +30,17 @@ class Result:
     recalled: list[Candidate]
 
     @property
+    def recalled_ids(self) -> list[int]:
+        return [candidate.id for candidate in self.recalled]
+
+    @property
     def advice(self) -> str:
         """Recall is decided by the trigger notes, so that is where every failure points."""
         if self.passed is not False:
             return ""
-        if self.reason == Reason.VETOED:
+        if self.reason == Reason.NAMED:
+            advice = _("The message names this skill, which always recalls it. Remove the test.")
+        elif self.reason == Reason.VETOED:
             advice = _("“%(phrase)s” under Not for vetoes it. Narrow that exclusion in the trigger notes.")
         elif self.test.should_recall:
             advice = _("Add a phrase from this message, in quotes, to the start of the trigger notes.")
@@ -84,6 +91,11 @@ def failing_tests(actor: Actor) -> dict[int, list[TriggerTest]]:
         if result.passed is False:
             failing[result.test.skill_id].append(result.test)
     return dict(failing)
+
+
+def reports_on(skill: Skill) -> int:
+    """How often people said that the current version was recalled and did the job wrong."""
+    return Rating.objects.filter(skill=skill, version=skill.version, helpful=False).count()
 
 
 def trial_of(test: Any, library: Library) -> "Trial":

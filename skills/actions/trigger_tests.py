@@ -12,6 +12,7 @@ from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.skills import get_skill
+from skills.access.trigger_tests import tests_of
 from skills.actions.revisions import ask_for_vectors, writing
 from skills.models.skill import Skill
 from skills.models.trigger_test import TriggerTest
@@ -45,6 +46,12 @@ def add_tests(*, actor: Actor, skill: Skill, tests: Iterable[Sequence[Any]]) -> 
             record(actor, Action.TEST_ADDED, skill, count=len(changed))
             ask_for_vectors(workspace)
     return changed
+
+
+def add_test(*, actor: Actor, skill: Skill, message: str, should_recall: bool) -> TriggerTest:
+    """The skill's test for this message, whether it is new or not."""
+    add_tests(actor=actor, skill=skill, tests=[(message, should_recall)])
+    return tests_of(skill).get(message=_clean(message))
 
 
 def remove_test(*, actor: Actor, test: TriggerTest) -> None:
