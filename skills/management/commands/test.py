@@ -5,7 +5,7 @@ from django.core.management.base import CommandParser
 
 from cadau.errors import Invalid
 from cadau.management.base import WorkspaceCommand
-from skills.access.skills import skill_named
+from skills.access.published import published_skill
 from skills.access.trigger_tests import live_tests, run_tests
 from skills.pack.text import excerpt
 
@@ -21,7 +21,7 @@ class Command(WorkspaceCommand):
         actor = self.actor(options)
         tests = live_tests(actor)
         if options["skills"]:
-            tests = tests.filter(skill__in=[skill_named(actor, name) for name in options["skills"]])
+            tests = tests.filter(skill__in=[published_skill(actor, name) for name in options["skills"]])
         results = run_tests(actor, tests)
         if not results:
             raise Invalid("There are no trigger tests to run. Add some on a skill's Tests tab.")
