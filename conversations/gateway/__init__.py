@@ -1,0 +1,1 @@
+"""An OpenAI-compatible door: an app gains the workspace's skills by changing its base URL."""
