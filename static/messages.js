@@ -131,7 +131,7 @@ const hasKeyboard = matchMedia("(hover: hover)").matches;
 box.addEventListener("input", () => typed());
 box.addEventListener("keydown", (event) => {
   // The Enter that picks a word in an input method must not send. Safari marks it only by its key code.
-  if (event.isComposing || event.keyCode === 229) return;
+  if (event.isComposing || event.keyCode === 229 || event.defaultPrevented) return;
   if (event.key === "Escape") stop();
   if (event.key === "Enter" && !event.shiftKey && (hasKeyboard || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
