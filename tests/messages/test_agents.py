@@ -24,8 +24,9 @@ def test_material_is_in_the_order_in_which_it_wins_and_says_so(viewer, model, sk
     talk = Talk(viewer, agent)
     talk.say("帮我识别发票")
     material = chats(model)[0]["messages"][0]["content"]
-    marks = ["说话简短", "override wins", "6603", "读取发票号码", "发票抬头", "上海"]
+    marks = ["说话简短", "# Overriding knowledge", "6603", "读取发票号码", "发票抬头", "上海"]
     assert sorted(marks, key=material.index) == marks
+    assert "overriding knowledge wins over skills, and skills win over other knowledge and memory" in material
     assert "面条" not in material
     assert "发票抬头" in viewer.browser.get(viewer.url("round_material", talk.round.pk)).text
 
@@ -42,7 +43,7 @@ def test_a_passage_is_found_deep_in_a_long_document_and_for_a_follow_up(viewer, 
 
 
 def test_an_agent_recalls_only_from_its_chosen_skills(editor, skill):
-    other = editor.write("检查清单", "适用：“生成检查清单”。")
+    other = editor.write("检查清单", "适用：“生成检查清单”。", "逐项列出要检查的事。")
     agent = make(editor, every_skill="", skills=[other.pk])
     assert Talk(editor, agent).say("帮我识别发票")["skills"] == []
     assert Talk(editor, agent).say("生成检查清单")["skills"][0]["id"] == other.pk

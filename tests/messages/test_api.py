@@ -3,7 +3,7 @@ import pytest
 from tests.messages.helpers import SELECTOR, Talk, chats
 from tests.model_server import Answer
 
-KEY = "sk-" + "a1B2c3D4" * 5
+KEY = "sk-" + "Zq8vK2mW9xT4bN7cR1yH6dP3fJ5sL0gA"
 CALL = {"id": "c1", "type": "function", "function": {"name": "look", "arguments": "{}"}}
 
 

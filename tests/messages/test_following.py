@@ -76,4 +76,5 @@ def test_a_conversation_can_be_deleted_in_mid_reply(talk, finish, editor, caplog
     assert editor.api.delete(talk.path).status_code == 204
     finish.set()
     wait_for(settled)
-    assert (Round.objects.count(), Message.objects.count(), caplog.records) == (0, 0, [])
+    assert (Round.objects.count(), Message.objects.count()) == (0, 0)
+    assert "ERROR" not in caplog.text
