@@ -5,19 +5,19 @@ import json
 from tests.messages.helpers import TOKEN, bearing
 
 NAME = "发票识别入账"
-DISTILLER = "You turn a finished conversation"
+DISTILLER = "Turn a conversation into a skill"
 TYPE_SUMMARISER = "Name what this skill does"
 
 
-def open_books(ledger):
+def open_books(ledger, token=TOKEN):
     """The ledger takes entries from whoever has the token, which it echoes as careless servers do."""
     entries = []
 
     def book(request):
-        if request.headers["Authorization"] != f"Bearer {TOKEN}":
+        if request.headers["Authorization"] != f"Bearer {token}":
             return 401, {"error": "unknown token"}
         entries.append(json.loads(request.body))
-        return 201, {"id": f"E{len(entries)}", "status": "booked", "note": f"booked with {TOKEN}"}
+        return 201, {"id": f"E{len(entries)}", "status": "booked", "note": f"booked with {token}"}
 
     ledger.routes["/api/entries"] = book
     return entries

@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from tests.agent.web_server import WebServer
 from tests.live import PASSWORD, wait_for
 from tests.messages import story
-from tests.messages.helpers import PNG, TOKEN, calling, chats, script_selector
+from tests.messages.helpers import PNG, calling, chats, script_selector
 from tests.model_server import Answer, ModelServer
 
 pytestmark = pytest.mark.browser
@@ -67,7 +67,7 @@ def test_the_whole_loop_from_set_up_to_rollback(cadau, page, model, ledger):
     say(page, "把这张发票入账：号码 044001，金额 128.5。差旅费一律记 6602 科目。")
     expect(last_turn(page).locator(".part strong")).to_have_text("6602")
     say(page, "把刚才的流程沉淀成技能")
-    expect(last_turn(page).get_by_role("link", name=story.NAME)).to_be_visible()
+    expect(last_turn(page).get_by_role("link", name="Open the skill")).to_be_visible()
 
     def recall():
         visit(page, "Messages")
@@ -96,7 +96,8 @@ def test_the_whole_loop_from_set_up_to_rollback(cadau, page, model, ledger):
 
 
 def test_an_invoice_photo_is_booked_after_confirmation_with_a_pasted_token(cadau, page, model, ledger):
-    entries = story.open_books(ledger)
+    token = "Zq8vK2mW9xT4bN7c"
+    entries = story.open_books(ledger, token)
     cadau.bootstrap()
     cadau.sign_in(page)
     visit(page, "Agents")
@@ -105,7 +106,7 @@ def test_an_invoice_photo_is_booked_after_confirmation_with_a_pasted_token(cadau
     page.get_by_label("Send HTTP requests").check()
     press(page, "Save")
     visit(page, "Talk")
-    say(page, f"The ledger is at {ledger.url}/api and LEDGER_TOKEN={TOKEN}")
+    say(page, f"The ledger is at {ledger.url}/api and LEDGER_TOKEN={token}")
     visit(page, "Store it as a secret")
     press(page, "Store the secret")
     expect(page.locator(".bubble")).to_contain_text("LEDGER_TOKEN=${LEDGER_TOKEN}")
@@ -123,7 +124,7 @@ def test_an_invoice_photo_is_booked_after_confirmation_with_a_pasted_token(cadau
     expect(last_turn(page)).to_contain_text("Booked as E1.")
     page.locator(".step summary").click()
     expect(page.locator(".step pre").last).to_contain_text("booked with ${LEDGER_TOKEN}")
-    assert (len(entries), TOKEN in page.content() + model.heard) == (1, False)
+    assert (len(entries), token in page.content() + model.heard) == (1, False)
 
 
 def test_a_script_is_read_approved_and_run_and_its_file_downloaded(cadau, page, model):
