@@ -82,7 +82,7 @@ def read(text: str, fallback_name: str = "") -> Reading:
     values = read_header(header, repairs)
     slug = _flatten(values.get("name"))
     described = bool(_flatten(values.get("description")).strip())  # An exported skill may be restored to none.
-    values = portable.restore(values)
+    values, exported_permissions = portable.restore(values)
     body = _with_preamble(text[: opening.start()], text[body_start:].removeprefix("\n"), repairs)
 
     name = " ".join(_flatten(values.pop("name", None)).splitlines()).strip()
@@ -95,7 +95,8 @@ def read(text: str, fallback_name: str = "") -> Reading:
     if not description and not described:
         description = _first_line(body, titles=False) or name
         repairs.append(_("The header has no description, so the body's first paragraph stands in for it."))
-    document = Document(name, description, body, _take_permissions(values), values)
+    permissions = _take_permissions({"permissions": exported_permissions}) | _take_permissions(values)
+    document = Document(name, description, body, permissions, values)
     limits.check_document(document)
     numbered = enumerate(header.split("\n"), text.count("\n", 0, opening.end()) + 1)
     key_lines = {line.partition(":")[0]: number for number, line in numbered}

@@ -48,15 +48,15 @@ def client_header(document: "Document", slug: str) -> dict[str, Any]:
     return {"name": slug, "description": description} | json.loads(_to_json(extra))
 
 
-def restore(header: dict[str, Any]) -> dict[str, Any]:
-    """Undo `client_header`."""
+def restore(header: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Undo `client_header`. Cadau's permissions come apart, because the header's own key may be another client's."""
     if not isinstance(header.get("metadata"), dict):
-        return header
+        return header, {}
     metadata = dict(header["metadata"])
     ours = (TITLE, SLUG, DESCRIPTION, PERMISSIONS, ORIGINAL)
     kept = {key: metadata.pop(key) for key in ours if isinstance(metadata.get(key), str)}
     if not kept:
-        return header
+        return header, {}
     header = header | {"metadata": metadata}
     originals = {key: value for key, value in _from_json(kept.get(ORIGINAL)).items() if key in SPECIFIED_KEYS}
     unedited = {key: value for key, value in originals.items() if _for_clients(key, value) == header.get(key)}
@@ -68,10 +68,7 @@ def restore(header: dict[str, Any]) -> dict[str, Any]:
     name = str(header.get("name"))
     if DESCRIPTION in kept and header.get("description") == client_description(name, kept[DESCRIPTION]):
         header["description"] = kept[DESCRIPTION]
-    if permissions := _from_json(kept.get(PERMISSIONS)):
-        others = header.get("permissions")
-        header["permissions"] = permissions | (others if isinstance(others, dict) else {})
-    return header
+    return header, _from_json(kept.get(PERMISSIONS))
 
 
 def shorten(text: str, units: int) -> str:

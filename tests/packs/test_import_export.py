@@ -140,3 +140,12 @@ def test_a_folder_from_a_browser_keeps_the_run_bits_that_it_cannot_carry(editor)
 def test_a_malformed_folder_is_refused(editor, listing):
     form = {"folder": attachment("text", "kiln"), "listing": listing}
     assert "Refused" in editor.browser.post(editor.url("import_skills"), form).text
+
+
+def test_another_clients_permissions_are_searched_and_survive_beside_cadaus(editor, outsider):
+    send(editor, skill_md(body=API_KEY, more="permissions: [network]\n"), "SKILL.md")
+    copy = send(outsider, editor.api.get("/api/v1/skills/export").getvalue()).json()["skills"][0]
+    assert copy["permissions"] == {"secrets": ["API_KEY"]}
+    assert Skill.objects.get(pk=copy["id"]).extra == {"permissions": ["network"]}
+    send(editor, skill_md("b", more=f"permissions: {{tools: [a], env: {API_KEY}}}\n"), "SKILL.md")
+    assert Skill.objects.get(name="b").extra == {"permissions": {"env": "${API_KEY}"}}
