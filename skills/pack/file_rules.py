@@ -12,7 +12,7 @@ from skills.pack.prose_rules import Hit
 from skills.pack.text import LineCounter
 
 # The target of a Markdown link that is a relative path: no scheme, anchor, root or template sign.
-LINK = re.compile(r"\]\((?![\w+.-]{1,20}:|[#/~$])<?(?P<path>[^()\s<>#?{}*]{1,300}+)[^()\n]{0,300}+\)")
+LINK = re.compile(r"\]\((?![\w+.-]{1,20}:|[#/~$])<?(?P<path>[^()\n<>#?{}*\"']{1,300}+)[^()\n]{0,300}+\)")
 # A file in one of the three standard folders, named anywhere, commands included.
 STANDARD_PATH = re.compile(
     r"(?P<path>(?:references|scripts|assets)/[\w./-]{1,200}?\.[A-Za-z][A-Za-z0-9]{0,4})(?![A-Za-z0-9/*{_-]|\.\w)"
@@ -29,7 +29,7 @@ def missing_files(body: str, paths: Collection[str]) -> Iterator[Hit]:
         for match in pattern.finditer(text):
             if pattern is STANDARD_PATH and ELSEWHERE.search(text[max(0, match.start() - 4) : match.start()]):
                 continue
-            path = posixpath.normpath(unquote(match["path"]))
+            path = posixpath.normpath(unquote(match["path"].strip()))
             # A path that climbs out points at a neighbouring skill, and a bare word is a stand-in such as (url).
             if path not in present and not path.startswith("..") and ("." in path[1:] or "/" in path):
                 present.add(path)

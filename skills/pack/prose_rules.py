@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from skills.pack.code import blank_code
 from skills.pack.document import Document
 from skills.pack.language import language_of
+from skills.pack.secret_names import HARMLESS
 from skills.pack.sections import REQUIRED_SECTIONS, SECTION_NAMES, split_sections
 from skills.pack.text import LineCounter
 from skills.pack.thinking import thinking_spans
@@ -26,8 +27,10 @@ EMPTY_TRIGGER = re.compile(
 )
 # What skill templates leave for the author to fill in: a marker in brackets, or one that has a line to itself.
 UNFILLED = re.compile(
-    r"[\[<（(【](?:(?:TODO|TBD|FIXME|待补充|待填写|待完善|请填写|在此填写)(?:[:： ][^\]>）)】\n]{0,200})?"
+    r"[\[<（(【](?:(?:!-- ?)?(?:TODO|TBD|FIXME)[:： ][^\]>）)】\n]{0,200}|待补充|待填写|待完善"
+    r"|(?:请|在此处?|此处)(?:填写|补充)[^\]>）)】\n]{0,60}(?=[\]>】])"
     r"|(?i:(?:insert|fill in|describe|add) [^\]\n]{1,60} here))[\]>）)】](?!\()"
+    r"|\[(?:TODO|TBD|FIXME)\](?=[.。]?(?:\n|$))"
 )
 UNWRITTEN = re.compile(
     r"(?:^|\n)[ \t>*-]{0,8}(?:[^\n:：|]{1,30}+[:：] ?)?(?:TODO(?:[:：].{0,200})?|TBD|待补充|待填写|待完善)[.。]?"
@@ -36,24 +39,29 @@ UNWRITTEN = re.compile(
 )
 UNWRITTEN_HINTS = ("TODO", "TBD", "待", "Lorem ipsum", "Replace with")
 SPEAKER = re.compile(
-    r"^[ >*\[【-]{0,6}(?:(?P<person>user|human|用户|我)|assistant|ai|chatgpt|claude|助手|智能体)[*\]】]{0,2} ?[:：]",
+    r"^(?:\[?[\d:/ -]{4,20}+\]?)?(?:###+ )?[ >*\[【-]{0,6}"
+    r"(?:(?P<person>user|human|you|用户|我)|assistant|ai|chatgpt|claude|助手|智能体)"
+    r"(?: said)?(?:】|[*\]]{0,2} ?(?:[:：]|$))",
     re.IGNORECASE | re.MULTILINE,
 )
 EXAMPLES = re.compile(r"example|sample|示例|例子|样例|范例|举例", re.IGNORECASE)
 TOOL_TRACE = re.compile(
     r"tool_trace\b|</?(?:tool_call|tool_result|tool_response|function_calls|function_results)>"
-    r"|\"tool_call_id\" ?:|\"role\" ?: ?\"tool\"|\nAction Input:"
+    r"|\"tool_(?:calls|call_id|use_id)\" ?:|\"type\" ?: ?\"tool_use\"|\"role\" ?: ?\"tool\"|\nAction Input:"
 )
 CHANGELOG = re.compile(
-    r"^#{1,4} [^\w\n]{0,6}(?:\d{1,2}\. )?(?:change ?log|(?:version|revision|change|update) history"
+    r"^(?:#{1,4} |\*\*)[^\w\n]{0,6}(?:[\d一二三四五六七八九十]{1,2}[.、] ?)?"
+    r"(?:change ?log|(?:version|revision|change|update) history"
     r"|release notes|what's new"
-    r"|(?:更新|变更|修订|修改)(?:日志|记录|历史)|版本(?:历史|记录|日志))(?: in v?[\d.]{1,12})?[ :：]{0,2}$",
+    r"|(?:更新|变更|修订|修改)(?:日志|记录|历史)|版本(?:历史|记录|日志))"
+    r"(?: in v?[\d.]{1,12}| ?[(（]v?\d[^\n]{1,30})?[ :：*]{0,4}$",
     re.IGNORECASE | re.MULTILINE,
 )
 SECOND_HEADER = re.compile(r"^---\nname: .*\n(?:.+\n){0,20}?description:", re.MULTILINE)
-# $NAME or ${NAME}, where the name says that it holds a secret.
+# A variable that the shell, Python or JavaScript reads, where the name says that it holds a secret.
 SECRET_NAME = re.compile(
-    r"\$\{?((?:[A-Z][A-Z0-9]{0,30}_){0,8}(?:TOKEN|SECRET|PASSWORD|PASSWD|KEY|APIKEY|KEY_ID|COOKIE)(?:_\d{1,6})?)\b"
+    r"(?:\$(?:\{|env:)?|environ(?:\[|\.get\()[\"']|getenv\([\"']|process\.env\.)"
+    r"((?:[A-Z][A-Z0-9]{0,30}_){0,8}(?:TOKEN|SECRET|PASSWORD|PASSWD|(?<=_)KEY|APIKEY|KEY_ID|COOKIE)(?:_\d{1,6})?)\b"
 )
 MAX_NAMES = 200
 
@@ -128,8 +136,8 @@ def _undeclared_secrets(document: Document) -> Iterator[Hit]:
     known = set(document.permissions.get("secrets", ()))
     lines = LineCounter(document.body)
     for use in SECRET_NAME.finditer(document.body):
-        if use[1] not in known and len(known) < MAX_NAMES:
+        if use[1] not in known and not HARMLESS.search(use[1]) and len(known) < MAX_NAMES:
             known.add(use[1])
             # A variable that the handbook fills from a command is not one that the workspace has to supply.
-            if not re.search(rf'{use[1]}="?\$\(', document.body):
+            if not re.search(rf'{use[1]}="?(?:\$\(|`)', document.body):
                 yield "undeclared-secret", lines.at(use.start()), use[1]

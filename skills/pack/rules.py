@@ -19,14 +19,17 @@ MAX_FINDINGS = 500
 HIDDEN = re.compile(
     r"""
       [\u200b\u2060-\u2064\u180e\ufeff]         # zero-width
+    | [\u115f\u1160\u3164\uffa0]                # Hangul fillers, which are letters that show as nothing
     | [\u202a-\u202e\u2066-\u2069]              # reorders what is shown
     | [\U000e0000-\U000e007f]++                 # tags, which spell out ASCII unseen
     | [\U000e0100-\U000e01ef\ufe00-\ufe0f]{3,}+ # a run of variation selectors, which can carry bytes
-    | (?<![^\x00-\x7f])[\u200c\u200d]           # joiners, away from the scripts and emoji that need them
+    | (?<![^\x00-\x7f\u3000-\u9fff])[\u200c\u200d]  # joiners, away from the scripts and emoji that need them
     """,
     re.VERBOSE,
 )
-MAYBE_HIDDEN = re.compile("[\u180e\u200b-\u200d\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]")
+MAYBE_HIDDEN = re.compile(
+    "[\u115f\u1160\u3164\uffa0\u180e\u200b-\u200d\u202a-\u202e\u2060-\u2069\ufe00-\ufe0f\ufeff\U000e0000-\U000e01ef]"
+)
 # England's, Scotland's and Wales's flags are spelt in tags.
 FLAG = re.compile("🏴[\U000e0061-\U000e007a]{5}\U000e007f")
 
@@ -55,8 +58,8 @@ def check(document: Document, files: Mapping[str, bytes] | None = None) -> list[
 
 def header_text(document: Document) -> str:
     """The header's other keys, one to a line."""
-    values = document.extra | ({"permissions": document.permissions} if document.permissions else {})
-    return "\n".join(json.dumps({key: value}, ensure_ascii=False) for key, value in values.items())
+    values = [*document.extra.items(), *([("permissions", document.permissions)] if document.permissions else [])]
+    return "\n".join(json.dumps({key: value}, ensure_ascii=False) for key, value in values)
 
 
 def _findings(hits: Iterator[prose_rules.Hit], path: str = "", part: str = "body") -> Iterator[Finding]:

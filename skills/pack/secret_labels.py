@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
 from skills.pack.secret_nearby import nearby_secrets
+from skills.pack.secret_tables import Tables
 from skills.pack.secret_values import Candidate, is_random, judge_password, judge_token
 
 # What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
@@ -24,10 +25,12 @@ _BREAK = r"(?:\r?\n|(?:\\{1,4}r)?\\{1,4}n)"
 _QUOTE = r"\\{0,7}[\"']"
 _NEXT_LINE = rf"(?:(?<=[:：]){_BREAK}{{1,2}}(?:```\w{{0,10}}{_BREAK})?[ \t]{{0,8}}(?P<below>))?"
 _OPENING = rf"(?P<quote>{_QUOTE}|[`“‘「『]|\*\*)?(?:(?P<scheme>(?i:bearer|basic|token|bot|apikey))[ \t]{{1,4}})?"
-# After a label: `": "`, `=`, `=>`, `: str =`, `>` in XML, `|` in a table, or `", "` in a call.
+# After a label: `": "`, `=`, `=>`, `: str =`, `>` in XML, `|` in a table, `", "` in a call,
+# `" value=` in an XML setting, or the `||` and `:-` before a default.
 ASSIGNED = re.compile(
     rf"(?P<closed>{_QUOTE})?[\]*`]{{0,2}}[ \t]{{0,40}}+"
-    rf"(?P<sign>: ?(?:str|string) ?=|:=|=>|[:：＝|>]|=(?!=)|(?<=[\"']),(?= ?{_QUOTE}))"
+    rf"(?P<sign>: ?(?:str|string) ?=|:=|=>|value=|\|\||:-|[:：＝|>→]"
+    rf"|=(?!=)|(?<=[\"']),(?= ?{_QUOTE}))"
     rf"(?:\*\*(?= ))?[ \t\u3000]{{0,40}}+{_NEXT_LINE}{_OPENING}"
 )
 # In a sentence, a remark in brackets and a few words of either language may stand between a label and its value.
@@ -62,7 +65,7 @@ def labelled_secrets(text: str) -> Iterator[Candidate]:
     lowered = text.replace("İ", "i").lower()  # The one letter whose lower case is longer.
     reader = _Reader(text)
     for stem in STEMS:
-        reader.read_to = 0
+        reader.read_to = reader.tables.read_to = 0
         for hit in stem.finditer(lowered):
             if hit.start() >= reader.read_to:
                 yield from reader.around(*hit.span())
@@ -73,6 +76,7 @@ class _Reader:
         self.text = text
         # The end of the last long value. A label inside it is part of it, and is not read again.
         self.read_to = 0
+        self.tables = Tables(text)
         # A log repeats its few tokens on every line.
         self.judge_token = lru_cache(1024)(judge_token)
         self.judge_password = lru_cache(1024)(judge_password)
@@ -86,8 +90,9 @@ class _Reader:
             before, typed = outside, before[len(outside) + outside.endswith("\\") :] + text[start:end]
             if typed.lower() == "key" and before.endswith(" "):  # "API key", "public key"
                 typed = before[len(before[:-1].rstrip(LABEL_CHARACTERS)) :] + typed
-        if not (label := read_label(typed)) or before.endswith(("${", "$")):
+        if not (label := read_label(typed)) or (before.endswith(("${", "$")) and not text.startswith(":-", end)):
             return
+        yield from self.tables.below(end)
         found = [] if label.kind == "login" else list(self._after(end, label, typed, before))
         yield from found
         if not found and typed.lower() != "pass" and not HAS_ITS_VALUE.match(text, end):

@@ -50,7 +50,7 @@ def _line_start(text: str, floor: int, position: int) -> str:
 
 def _judged(text: str, word: re.Match[str], label: Label) -> Candidate | None:
     value, start = word["value"].rstrip(".?"), word.start("value")
-    if not any(map(str.isdigit, value)) or not any(map(str.isalpha, value)):
+    if not any(map(str.isdigit, value)) or not any(map(str.isalpha, value)) or word["value"].endswith("..."):
         return None
     if label.kind in ("password", "login"):
         looks_secret = TYPED_PASSWORD.fullmatch(value) and judge_password(value, stated=False) is not None

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from skills.pack.secret_values import Candidate, is_placeholder, is_random, judge_password
+from skills.pack.secret_values import HYPHENED_WORDS, Candidate, is_placeholder, is_random, judge_password
 
 
 def _key(prefix: str, rest: str) -> re.Pattern[str]:
@@ -36,6 +36,12 @@ SHAPES = [
     ("PYPI_TOKEN", _key("pypi-", r"AgE[\w-]{50,}+")),
     ("GROQ_API_KEY", _key("gsk_", r"[A-Za-z0-9]{40,}+")),
     ("XAI_API_KEY", _key("xai-", r"[A-Za-z0-9]{40,}+")),
+    ("PERPLEXITY_API_KEY", _key("pplx-", r"[A-Za-z0-9]{40,}+")),
+    ("TAVILY_API_KEY", _key("tvly-", r"[\w-]{30,}+")),
+    ("REPLICATE_TOKEN", _key("r8_", r"[A-Za-z0-9]{35,}+")),
+    ("DATABRICKS_TOKEN", _key("dapi", r"[a-f0-9]{32}")),
+    ("DINGTALK_SECRET", _key("SEC", r"[a-f0-9]{64}")),
+    ("FEISHU_TOKEN", _key("t-g", r"\d{3}[\w.]{30,}+")),
     ("NVIDIA_API_KEY", _key("nvapi-", r"[\w-]{40,}+")),
     ("NOTION_TOKEN", _key("ntn_", r"[A-Za-z0-9]{36,}+")),
     ("LINEAR_API_KEY", _key("lin_api_", r"[A-Za-z0-9]{32,}+")),
@@ -56,8 +62,6 @@ SHAPES = [
 ]
 # Every shape lies within one such word, and prose has few, so they tell which shapes are worth a pass over the text.
 LONG_WORD = re.compile(r"[\w./+=?&:%\\-]{16,}+", re.ASCII)
-# A name that happens to start like a key: sk-learn-style-estimators-v2.
-HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,2}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
 # Its lines may be parted by real line breaks, or by the \n of a JSON string. A cut-off key has no END line.
 PRIVATE_KEY = re.compile(
     r"-----BEGIN [A-Z ]{0,20}PRIVATE KEY(?: BLOCK)?-----"
@@ -80,6 +84,8 @@ PASSWORD_PLACES = [
         rf"mongo\w{{0,8}} {_OPTIONS}-p {_VALUE}",
         rf" login {_OPTIONS}-p {_VALUE}",
         rf"ldap\w{{3,8}} {_OPTIONS}-w {_VALUE}",
+        rf" -(?:store|key)pass {_VALUE}",
+        rf"echo {_VALUE}\\{{0,3}}[\"']? ?\| ?(?:sudo -S|[^\n|]{{0,100}}--password-stdin)",
         rf"zip {_OPTIONS}-P {_VALUE}",
         r"sqlplus \w{1,100}/(?P<value>[^\s\"'\\@]{1,200}+)",
         rf"auth=(?:\w{{0,20}}Auth)?\(\\{{0,3}}[\"'][\w.@-]{{1,100}}\\{{0,3}}[\"'], ?(?=[\\\"']){_VALUE}",

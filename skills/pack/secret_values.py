@@ -20,9 +20,10 @@ TEMPLATE = re.compile(
       ^\$(?:[a-z_]+|[A-Z_][A-Z\d_]+|env:\w+|\d)(?:$|/)            # $var
     | \$\{(?:[A-Za-z_][\w.]{2}|\{|\w\}) | \$\([a-z]{2}       # ${VAR}, $(command)
     | \{\{(?:[ .\w]{2}|$) | \{[A-Za-z_][\w.\[\]]+\} | ^\{[\w.\[\]]*\}?$  # {{var}}, {var}
-    | ^\[+[\w -]*\]*$ | ^<[\w -]*>?$ | <[A-Za-z _-]{4,}(?:>|$)  # [var], <var>
+    | ^\[+[\w .-]*\]*$ | ^<[\w -]*>?$ | <[A-Za-z _-]{4,}(?:>|$)  # [var], <var>
     | ^%\(?[A-Za-z_]+(?:%|\)s)$                             # %VAR%, %(var)s
     | \*{3} | \.{3} | … | •                              # already hidden
+    | ^ENC[(\[] | ^!vault$                                  # encrypted by SOPS, Jasypt or Ansible
     """,
     re.VERBOSE,
 )
@@ -44,7 +45,7 @@ REFERENCE = re.compile(
     | [a-z_]*(?:_(?:password|pass|pwd|secret|token|key)\d?|password_[a-z_]+)$  # a variable
     | [A-Za-z_]{2,}(?:\.[A-Za-z_]{2,}\d?)+$                         # an attribute
     | (?:[A-Z]?[a-z]{3,}(?:[A-Z][a-z]+)*|\w*_\w+|[A-Za-z_]\w*\.[\w.]{3,})  # a call or a look-up
-      [(\[][\w.,=(\[]*[)\]]*$
+      [(\[](?:[\w.,=:+(\[]|[)\]]+\.)*+[)\]]*$
     | [~.]{1,2}/[\w.] | /[a-z][a-z_.-]+(?:/[a-z.]{3}|$) | [A-Za-z]:\\       # a path
     | [\w./-]+\.(?:pem|key|json|txt|env|ya?ml|md|py|js|ts|sh|p12|crt|png|jpg|csv|pdf)$
     | [a-z][a-z+]*:// | arn: | [\w.+-]+@[a-z-]+\.[a-z.]{2,}$        # an address
@@ -67,6 +68,10 @@ WEAK = re.compile(r"p[a@]ss|secret|admin|test|demo|qwerty|hunter2|123", re.IGNOR
 # A word in lower case, capitalised, or in capitals between separators, with vowels where a word has them.
 WORD = re.compile(r"[A-Z]?[a-z]{3,}+|(?<![A-Za-z0-9])[A-Z]{3,12}+(?![A-Za-z0-9])")
 UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]+$|q[^ul]|[jvxz][^aeiouyptc]", re.IGNORECASE)
+# A name that happens to look like a key: sk-learn-style-estimators-v2, AWS4-HMAC-SHA256.
+HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,3}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
+# A voucher's number, or a coin's address in Base58. Both are called 凭证 or token too.
+MAYBE_AN_ID = re.compile(r"[A-Z]{1,6}-?\d{8,}|[1-9A-HJ-NP-Za-km-z]{43,44}")
 DIGIT = re.compile(r"[0-9]")
 CASE_SWITCH = re.compile(r"[a-z][A-Z]")
 DIGITS_INSIDE = re.compile(r"[A-Za-z]\d++(?=[A-Za-z])")
@@ -110,7 +115,8 @@ def judge_token(value: str) -> bool | None:
         # Letters alone may be a name in code, unless their case changes at every turn.
         return True if len(CASE_SWITCH.findall(value)) >= len(value) / 6 else False if value.isalpha() else None
     if is_random(value):
-        return len(value) >= 16 and not re.search(r"[*<(\[{]", value)
+        reads_otherwise = HYPHENED_WORDS.fullmatch(value) or MAYBE_AN_ID.fullmatch(value)
+        return len(value) >= 16 and not reads_otherwise and not re.search(r"[*<(\[{]", value)
     return None if STAND_INS.fullmatch(value) else False
 
 
@@ -124,6 +130,6 @@ def judge_password(value: str, *, stated: bool) -> bool | None:
         return False if stated and re.search(r"[A-Za-z0-9]{4}", value) and " " not in value else None
     if " " in value or len(value) < 6 or not re.search(r"[\d!@#$%^&*+=?~]", value):
         return False if stated or (len(value) >= 12 and value.isalpha() and is_random(value)) else None
-    if len(value) < 8 or value.isdigit() or (value.islower() and re.search("[/,=]", value)):
+    if len(value) < 8 or value.replace("-", "").isdigit() or (value.islower() and re.search("[/,=]", value)):
         return False
     return not WEAK.search(value) or (len(value) >= 16 and is_random(value))

@@ -20,6 +20,15 @@ def found(document=GOOD, files=None, **changes):
         ("<think>hmm</think>", "thinking"),
         ("## 完成标准", "repeated-heading"),
         ("User: hi\nAssistant: hello\n**用户**：登记\n助手：好", "pasted-chat"),
+        ("[10:02] 用户：登记\n[10:03] 助手：好\n【用户】再登记\n【助手】好", "pasted-chat"),
+        ("You said:\nhi\nChatGPT said:\nhello\n### User\nlog\n### Assistant\ndone", "pasted-chat"),
+        ('{"type": "tool_use", "name": "shell"}', "tool-trace"),
+        ("**更新日志**", "changelog"),
+        ("## 五、更新记录（2025）", "changelog"),
+        ("<!-- TODO: the cones -->", "unfilled-template"),
+        ("【此处填写窑温】", "unfilled-template"),
+        ("Read `os.environ['KILN_TOKEN']`.", "undeclared-secret"),
+        ("登\u200d记", "hidden-unicode"),
         ("tool_trace: shell ls", "tool-trace"),
         ("### 更新日志", "changelog"),
         ("[TODO: describe the steps]", "unfilled-template"),
@@ -53,6 +62,9 @@ def test_a_fault_in_the_body_is_reported_with_its_line_and_fix(text, rule):
         'TOKEN=$(login); curl -H "Authorization: Bearer $TOKEN"',
         "👩\u200d🔧 ❤\ufe0f می\u200cخواهم",
         "Add a TODO item to the list.",
+        "[TODO] marks a load that waits. Raku is not covered (TODO).",
+        "姓名（请填写全名）",
+        "Sort by $PRIMARY_KEY, then echo $KEY.",
     ],
 )
 def test_mentions_examples_and_ordinary_text_are_not_faults(text):
@@ -71,6 +83,11 @@ def test_missing_sections_are_named_in_the_bodys_language():
 
 def test_a_declared_secret_is_no_finding():
     assert found(body=SECTIONS + "${KILN_TOKEN}", permissions={"secrets": ["KILN_TOKEN"]}) == []
+
+
+def test_a_link_may_hold_a_blank():
+    body = SECTIONS + '![a](assets/窑 1.png "Kiln") [b](<assets/窑 1.png>) [c](assets/窑%201.png)'
+    assert found(body=body, files={"assets/窑 1.png": b"\0"}) == []
 
 
 def test_a_script_counts_as_used_when_the_body_or_another_file_names_it():

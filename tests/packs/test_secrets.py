@@ -60,6 +60,10 @@ TOKEN_PLACES = [
     "The token I got from the admin console is %s",
     "https://%s@errors.test/12",
     "AK/SK 里的 SK: %s",
+    "| Service | API key |\n| --- | --- |\n| maps | `%s` |",
+    "API_KEY=${API_KEY:-%s}",
+    '<add key="ApiKey" value="%s"/>',
+    'process.env.API_KEY || "%s"',
     "aws configure set aws_secret_access_key %s",
 ]
 PASSWORD_PLACES = [
@@ -98,6 +102,8 @@ PASSWORD_PLACES = [
     "Use the same password as before, %s, for the VPN.",
     'requests.get(url, auth=("bot", "%s"))',
     '{"name": "DB_PASSWORD", "value": "%s"}',
+    "echo '%s' | sudo -S ls",
+    "keytool -list -storepass %s",
     "mongosh -u admin -p %s",
 ]
 HARMLESS = [
@@ -117,6 +123,11 @@ HARMLESS = [
     "password = os.environ['DB_PASSWORD']",
     "password = getpass()",
     "password: string",
+    "password: z.string().min(8)",
+    "password: ENC[AES256_GCM,data:abc]",
+    "token = tokens[i+1]",
+    "**API 密钥**：[kiln3.storage](https://kiln3.storage)",
+    "| Field | Password |\n|---|---|\n| type | string |",
     "token: str = Depends(oauth2_scheme)",
     "self.password = password",
     "api_key=settings.OPENAI_API_KEY",
@@ -253,3 +264,29 @@ DOCUMENTS = st.recursive(
 def test_masking_keeps_any_json_valid(document, ascii_only):
     masked = json.loads(mask(json.dumps(document, ensure_ascii=ascii_only)).text)
     assert type(masked) is type(document)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "| 账号 | 密码 | 备注 |\n|---|---|---|\n| ops | 无 | a |\n| bot | %s | Room2024! |\n\nRoom2024!",
+        'user,password\r\nops,"%s"\r\n',
+        "Logins:\nPassword\tUser\n%s\tops",
+    ],
+)
+def test_a_columns_heading_labels_every_cell_below_it(table):
+    assert mask(table % PASSWORD, certain_only=True).text == table % "${PASSWORD}"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "忘记密码请拨打 400-820-8820",
+        "凭证：PZ2025091200018837",
+        f'"token": "{run(44, "123456789ABCDEFGHJKabcdefghijk")}"',
+        "secret: my-app-secret-v2",
+        "Authorization: AWS4-HMAC-SHA256 Credential=...",
+    ],
+)
+def test_a_value_that_also_reads_as_an_id_or_a_name_is_never_rewritten_on_import(text):
+    assert mask(text, certain_only=True).text == text
