@@ -16,7 +16,7 @@ from skills.recall.weights import Weights, shipped
 
 # The best candidate is recalled from this chance, and another with it from this share of the best one's chance.
 THRESHOLD = 0.35
-COMPANION = 0.4
+COMPANION = 0.6
 # With this similarity a skill is about the same thing, even if the only shared word is a plain verb.
 SAME_MEANING = 0.55
 
