@@ -35,7 +35,7 @@ _PROBLEMS = {
     429: "Over a rate limit, or the workspace's daily model tokens.",
     503: "The server cannot do this now.",
 }
-_OF_WRITES = {409, 412, 413, 415}
+_OF_WRITES = {412, 413, 415}
 _HELD_ANSWER = {"$ref": "#/components/responses/Held"}
 
 

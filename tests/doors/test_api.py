@@ -77,3 +77,32 @@ def test_a_token_can_ask_whose_it_is(viewer):
 def test_function_types_are_listed_for_the_filter(editor, skill):
     (listed,) = editor.api.get("/api/v1/function-types").json()["results"]
     assert editor.api.get(SKILLS, {"function_type": listed["name"]}).json()["results"][0]["id"] == skill.pk
+
+
+def test_a_draft_is_checked_without_being_stored(editor, viewer, skill):
+    draft = {"skill_id": skill.pk, "body_markdown": "## Steps\n1. Go.\n## Steps\n2. Stop."}
+    findings = editor.api.post(f"{SKILLS}/check", draft).json()["findings"]
+    assert editor.api.get(f"{SKILLS}/{skill.pk}").json()["version"] == 1
+    assert findings
+    assert findings == editor.api.patch(f"{SKILLS}/{skill.pk}", draft).json()["findings"]
+    assert viewer.api.post(f"{SKILLS}/check", draft).status_code == 403
+
+
+def test_a_proposal_shows_its_diff_and_its_effect_on_the_tests(editor, workspace, skill):
+    editor.api.post(f"{SKILLS}/{skill.pk}/tests", {"message": "帮我识别发票", "should_recall": True})
+    workspace.review_every_change = True
+    workspace.save(update_fields=["review_every_change"])
+    held = editor.api.patch(f"{SKILLS}/{skill.pk}", {"description": "适用：报销。\n不适用：识别发票。"}).json()
+    url = f"/api/v1/proposals/{held['proposal_id']}"
+    preview = editor.api.get(f"{url}/preview").json()
+    assert [test["message"] for test in preview["effect"]["losses"]] == ["帮我识别发票"]
+    assert "适用：报销。" in [line["text"] for line in preview["changes"][0]["lines"]]
+    assert editor.api.get(f"{url}/preview?decision=merge").status_code == 409
+    editor.api.post(f"{url}/reject", {})
+    assert editor.api.get(f"{url}/preview").json() == preview | {"effect": None}
+
+
+@pytest.mark.parametrize("path", ["/api/v1/skills", "/api/v1/nothing", "/mcp", "/v1/models", "/feeds/x"])
+def test_every_answer_has_a_request_id_which_is_the_callers_if_they_sent_one(viewer, path):
+    assert viewer.api.get(path)["X-Request-Id"] != viewer.api.get(path)["X-Request-Id"]
+    assert viewer.api.get(path, headers={"X-Request-Id": "trace-0042"})["X-Request-Id"] == "trace-0042"

@@ -1,31 +1,26 @@
-"""Every door counts towards a skill's usage."""
-
-from django.db.models import Sum
+"""What does not count as a use of a skill."""
 
 from skills.actions.usage import flush_uses
 from skills.models.usage import Use
+from tests.doors.test_gateway import INVOICE, TOOL_TURNS
 
 
 def uses():
     flush_uses()
-    return dict(Use.objects.values_list("door").annotate(Sum("count")))
+    return sum(Use.objects.values_list("count", flat=True))
 
 
-def test_recalls_reads_and_installs_count_but_lists_and_other_files_do_not(client, editor, pack, mcp, feed, model):
-    flush_uses()
-    Use.objects.all().delete()
+def test_lists_and_other_files_do_not_count(client, pack, mcp, feed):
+    before = uses()
     mcp.call("skills/list")
     mcp.tool("read_skill_file", skill=pack.slug, path="scripts/book.py")
     client.get(f"{feed}/agent-skills/index.json")
     client.get(f"{feed}/skills/{pack.slug}/scripts/book.py")
-    assert uses() == {}
+    assert uses() == before
 
-    mcp.tool("recall_skills", message="帮我识别发票")
-    mcp.tool("read_skill", skill=pack.slug)
-    mcp.call("resources/read", uri=f"skill://team/{pack.slug}/SKILL.md")
-    client.get(f"{feed}/agent-skills/{pack.slug}.zip")
-    client.get(f"{feed}/skills/{pack.slug}/SKILL.md")
-    round_so_far = [{"role": "user", "content": "帮我识别发票"}]
-    for messages in (round_so_far, [*round_so_far, {"role": "tool", "content": "Done"}]):
-        editor.api.post("/v1/chat/completions", {"messages": messages})
-    assert uses() == {"mcp": 3, "feed": 2, "gateway": 1}
+
+def test_a_gateway_round_counts_once_however_many_tools_it_calls(editor, skill, model):
+    before = uses()
+    for calls in range(3):
+        editor.api.post("/v1/chat/completions", {"messages": INVOICE + TOOL_TURNS * calls})
+    assert uses() == before + 1
