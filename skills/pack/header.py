@@ -126,6 +126,11 @@ def _too_many_values() -> TooLarge:
     return TooLarge(message % {"limit": limits.MAX_HEADER_VALUES})
 
 
+def _too_deep() -> TooLarge:
+    message = _("The YAML header is nested more than %(limit)s levels deep.")
+    return TooLarge(message % {"limit": limits.MAX_HEADER_DEPTH})
+
+
 class _Builder:
     """Builds values from the parser's events, so that depth and aliases are counted before they cost anything."""
 
@@ -140,6 +145,8 @@ class _Builder:
             events = yaml.parse(text, LOADER)
             documents = [self._build(next(events), events, 0) for e in events if isinstance(e, yaml.DocumentStartEvent)]
         except (yaml.YAMLError, UnicodeError, Unreadable) as error:
+            if "maximum nesting depth" in str(error):  # libyaml looks ahead, and so meets its own limit first.
+                raise _too_deep() from error
             del self.repairs[noted:]
             raise Unreadable from error
         return documents[0] if documents else None
@@ -179,15 +186,14 @@ class _Builder:
 
     def _build(self, event: Any, events: Iterator[Any], depth: int) -> Any:
         if depth > limits.MAX_HEADER_DEPTH:
-            message = _("The YAML header is nested more than %(limit)s levels deep.")
-            raise TooLarge(message % {"limit": limits.MAX_HEADER_DEPTH})
+            raise _too_deep()
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 raise Unreadable
             value, values, chars = self.anchors[event.anchor]
             self._spend(values, chars)
             if depth + _depth(value) > limits.MAX_HEADER_DEPTH:
-                return self._build(event, events, depth + _depth(value))
+                raise _too_deep()
             return value
         before = self.values, self.chars
         self._spend(1, len(getattr(event, "value", "")))

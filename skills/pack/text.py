@@ -4,17 +4,19 @@ import re
 
 ENCODINGS = ["utf-8", "gb18030", "cp1252"]
 UTF16_MARKS = (b"\xff\xfe", b"\xfe\xff")
+# UTF-16 that lacks its mark shows in the dashes that a SKILL.md starts with.
+UNMARKED = {b"-\0-\0": ["utf-16-le"], b"\0-\0-": ["utf-16-be"]}
 # No database stores these: the zero character, and half of a surrogate pair.
 UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def decode(data: bytes) -> str:
-    """Text as editors save it: UTF-8, UTF-16 with its mark, GBK or Windows Latin."""
+    """Text as editors save it: UTF-8, UTF-16, GBK or Windows Latin."""
     if not data:
         return ""
     from bs4 import UnicodeDammit
 
-    return UnicodeDammit(data, user_encodings=ENCODINGS).unicode_markup or ""
+    return UnicodeDammit(data, user_encodings=UNMARKED.get(data[:4], ENCODINGS)).unicode_markup or ""
 
 
 def is_text(data: bytes) -> bool:

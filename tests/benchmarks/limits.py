@@ -1,4 +1,4 @@
-"""Time the refusal of an import past each limit, with the server's memory capped: `python -m tests.benchmarks.limits`."""
+"""Time the refusal at each import limit, with the server's memory capped: `python -m tests.benchmarks.limits`."""
 
 import re
 import resource
@@ -43,7 +43,7 @@ def main():
             for label, data in uploads():
                 start = time.perf_counter()
                 answer = api.post("skills/import", files={"file": ("pack", data)})
-                assert answer.status_code == 400, (label, answer.text)
+                assert answer.status_code == 400, (label, answer.text[:200])
                 print(f"{label:18} {time.perf_counter() - start:5.2f} s  {answer.json()['detail']}")
             print(re.search(r"VmHWM.*", status.read_text())[0])
         finally:

@@ -227,3 +227,13 @@ def test_any_document_survives_export_and_import(name, description, body, extra)
 def test_any_header_is_read_or_refused(lines):
     with suppress(Refused):
         assert parse("---\nname: " + "\n".join(lines) + "\n---\n", "fallback").name
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_without_its_mark_is_read(encoding):
+    assert parse(decode("---\nname: a\ndescription: b\n---\nIt’s 窑".encode(encoding))).body == "It’s 窑"
+
+
+def test_nesting_past_the_yaml_parsers_own_limit_is_refused_too():
+    with pytest.raises(TooLarge, match="nested"):
+        parse(f"---\nname: a\nk: {'[' * 5000}{']' * 5000}\n---\n")
