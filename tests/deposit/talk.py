@@ -2,6 +2,8 @@
 
 import json
 
+import yaml
+
 from conversations.distil.draft import distil
 from conversations.transcripts.messages import normalise, tool_call, tool_result
 
@@ -96,3 +98,23 @@ description: |
 ## Failure signals
 - The supplier answers with an error.
 """
+
+
+def turn_of(written):
+    """One turn in the short form of samples/en.yaml."""
+    written = written.replace("SECRET", KEY)
+    if written[:3] in ("U: ", "A: "):
+        return (user if written[0] == "U" else says)(written[3:])
+    call, result = written.split(" => ")
+    if call.startswith("$ "):
+        return shell(call[2:], result)
+    if call.endswith(")"):
+        tool, arguments = call[:-1].split("(", 1)
+        return calls(tool, json.loads(arguments), result)
+    method, url, *body = call.split(" ", 2)
+    return http(f"{method} {url}", result, json.loads(body[0]) if body else None)
+
+
+def samples(*files):
+    found = {name: sample for file in files for name, sample in yaml.safe_load(file.read_bytes()).items()}
+    return {name: sample | {"messages": talk(*map(turn_of, sample["turns"]))} for name, sample in found.items()}
