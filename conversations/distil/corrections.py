@@ -1,16 +1,16 @@
 """How one sentence corrects an earlier value: by denying it, or by giving another of its kind."""
 
 import re
-from collections.abc import Container
 
 from conversations.distil import cues
 from conversations.distil.speech import Statement, clauses
-from conversations.distil.values import URL, is_number, mentions, numbers, overlap, terms, whole
+from conversations.distil.values import URL, either, is_number, mentions, numbers, overlap, terms, whole
 
 CONTEXT_CHARS = 60
+BRIEF_TERMS = 3
+COMPARISON = either(r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]")
 UNIT = re.compile(
-    r" ?(%|percent|dollars?|euros?|pounds?|usd|eur|[kmg]b|(?:sec|min|hour|day|week|month|word|row|item|line|"
-    r"char)(?=\w*)"
+    r" ?(%|percent|dollar|euro|pound|usd|[kmg]b|second|minute|hour|day|week|month|word|row|item|line|character"
     r"|元|块|万|秒|分钟?|小时|天|周|个月|字|条|行|次|件|人|度)",
     re.IGNORECASE,
 )
@@ -39,29 +39,27 @@ def is_negated(sentence: str, value: str) -> bool:
     return False
 
 
-def replaced_number(
-    said: Statement, new: str, earlier: list[Statement], gone: Container[str], *, corrects: bool
-) -> str:
-    """The number of an earlier rule that `new` takes the place of, or nothing."""
-    about = terms(_clause_with(said.said, new)) - CHANGE_TERMS
-    unit = _unit(said.said, new)
-    about -= terms(unit)
-    best, best_score = "", 0.0
-    for statement in (one for one in earlier if one.stands):
-        for old in numbers(statement.text):
-            other_unit = _unit(statement.text, old)
-            if old in gone or (unit and other_unit and unit != other_unit):
+def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, corrects: bool) -> tuple[str, bool]:
+    """The number in `rules` that `new` takes the place of, and whether the sentence says nothing else."""
+    clause, unit = _clause_with(said.said, new), _unit(said.said, new)
+    about = terms(clause.replace(unit, " ") if unit else clause) - CHANGE_TERMS
+    best, best_score = ("", False), 0.0
+    for turn, rule in rules:
+        for old in numbers(rule):
+            other_unit = _unit(rule, old)
+            if unit and other_unit and unit != other_unit:
                 continue
-            theirs = terms(_clause_with(statement.text, old)) - terms(other_unit)
-            shared, same_unit = overlap(about, theirs), bool(unit) and unit == other_unit
-            restates = len(about & theirs) >= 2 and shared >= 0.75 and (statement.turn < 0 or corrects)
+            theirs, same_unit = terms(_clause_with(rule, old)), bool(unit) and unit == other_unit
+            shared = overlap(about, theirs)
+            restates = len(about & theirs) >= 2 and shared >= 0.75 and (turn < 0 or corrects)
+            changes = cues.REPLACEMENT.search(said.said) and shared >= (0.3 if same_unit else 0.5)
             # "It is 480 now" says so little that it can only mean the number that was last spoken of.
-            is_bare = not about and (statement.turn >= 0 or same_unit)
-            changes = cues.REPLACEMENT.search(said.said) and shared >= 0.3 and (same_unit or shared >= 0.5)
-            score = 1 + shared + same_unit + len(terms(said.said) & terms(statement.text)) / 10
-            if (restates or (corrects and (is_bare or changes))) and score >= best_score:
-                best, best_score = old, score
-    return best or _last_replacement(said, new, earlier, gone, about, corrects=corrects)
+            is_brief = len(about) <= BRIEF_TERMS * same_unit and not (about and COMPARISON.search(clause))
+            is_bare = corrects and is_brief and (turn >= 0 or same_unit)
+            score = 1 + shared + same_unit + len(terms(said.said) & terms(rule)) / 10
+            if (restates or changes or is_bare) and score >= best_score:
+                best, best_score = (old, is_bare and set(said.values) <= {old, new}), score
+    return best
 
 
 def replaced_name(said: Statement, new: str, known: set[str]) -> str:
@@ -72,14 +70,9 @@ def replaced_name(said: Statement, new: str, known: set[str]) -> str:
     return alike[0] if len(alike) == 1 else ""
 
 
-def _last_replacement(
-    said: Statement, new: str, earlier: list[Statement], gone: Container[str], about: set[str], *, corrects: bool
-) -> str:
-    """A bare correction may itself be corrected: "It is 480 now", then "no, ours is 175"."""
-    if about or not corrects:
-        return ""
-    bare = (one for one in reversed(earlier) if one.turn >= 0 and not terms(one.said) - CHANGE_TERMS)
-    return next((old for one in bare for old in numbers(one.said) if old not in gone), "")
+def glossed(text: str) -> set[str]:
+    """The text's terms, with the English for Chinese words that systems name in English."""
+    return terms(" ".join([text, *(english for chinese, english in cues.GLOSSES.items() if chinese in text)]))
 
 
 def _are_alike(old: str, new: str) -> bool:
@@ -100,4 +93,4 @@ def _clause_with(sentence: str, value: str) -> str:
 def _unit(sentence: str, number: str) -> str:
     place = whole(number).search(sentence)
     unit = UNIT.match(sentence, place.end()) if place else None
-    return unit[1].lower().removesuffix("s") if unit else ""
+    return unit[1].lower() if unit else ""

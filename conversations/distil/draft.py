@@ -68,7 +68,7 @@ def distil(
     document = fold(document, Document("", "", "", permissions(evidence, document.body)))
     if evidence.injected:
         notes.append(_("A tool's output held an instruction. It was treated as data, and left out."))
-    tests = [] if current else proposed_tests(document.description)
+    tests = [] if current else proposed_tests(document.description, evidence.language)
     return Draft(document, drafted_by, notes, tests, supporting_turns(document.body, evidence))
 
 

@@ -7,9 +7,9 @@ from functools import cached_property
 from conversations.distil import cues, intent, outputs
 from conversations.distil.repeals import Repeal, Repeals
 from conversations.distil.scope import Request, Turns, find_request, turns_in_scope
-from conversations.distil.speech import Statement, read_statements, sentences
+from conversations.distil.speech import CLAUSE_END, Statement, read_statements, sentences
 from conversations.distil.steps import Step, read_steps
-from conversations.distil.values import mentions, names, swap, terms, whole
+from conversations.distil.values import mentions, names, numbers, swap, terms, whole
 from conversations.transcripts.messages import Message
 from skills.pack.document import Document
 from skills.pack.language import language_of
@@ -56,6 +56,19 @@ class Evidence:
                 text = swap(text, value, replacement)
         return text
 
+    def as_it_stands(self, statement: Statement) -> str:
+        """A rule with later corrections applied. A correction loses the clauses that only name what it corrects."""
+        gone = [
+            value
+            for value in self.forbidden_in(statement.text)
+            if value in self.repealed and self.repealed[value].turn == statement.turn
+        ]
+        parts = [*CLAUSE_END.split(statement.text), ""]
+        kept = [one + end for one, end in zip(parts[::2], parts[1::2], strict=True) if not any(map(one.count, gone))]
+        text = self.without_listed(self.brought_up_to_date("".join(kept)))
+        says_more = names(text) or numbers(text) or cues.DIRECTS.search(text)
+        return "" if (gone and not says_more) or self.forbidden_in(text) else text
+
     def without_listed(self, text: str) -> str:
         """The text without repealed values that are only one item of a list in it."""
         for value in self.forbidden_in(text):
@@ -80,6 +93,7 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
     request = find_request(turns, work | terms(" ".join(text for _turn, text in replies[:2])))
     topic = work | terms(request.clause if request else "") | terms(current.body if current else "")
     topic |= terms(" ".join(one for _turn, text in said for one in sentences(text) if cues.RULE.search(one)))
+    topic |= terms(" ".join(key for step in steps[:TOPIC_STEPS] for key, _value in outputs.leaves(step.data)))
     if not steps:
         topic |= terms(" ".join(text for _turn, text in replies if "\n" in text))
 
@@ -88,6 +102,11 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
         for turn, text in said
         for statement in read_statements(turn, text, topic, request.clause if request and request.turn == turn else "")
     ]
+    asked = {turn + 1 for turn, text in replies if re.search("[?？]", text)}
+    for statement in statements:
+        # An answer to the assistant's question hands over a detail of this run, unless it is put as a rule.
+        if statement.turn in asked and statement.stands and not cues.DIRECTS.search(statement.text):
+            statement.kind = "aside"
     written = [
         Statement(-1, key, key, "rule")
         for line in (current.body if current else "").split("\n")

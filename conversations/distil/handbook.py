@@ -9,7 +9,7 @@ from conversations.distil.parameters import Parameters, last_word
 from conversations.distil.procedure import Procedure, code
 from conversations.distil.speech import CLAUSE_END, Statement, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import TECHNICAL, TOKEN, likeness, mentions, names, numbers, overlap, terms
+from conversations.distil.values import TOKEN, likeness, mentions, names, numbers, overlap, terms
 from conversations.distil.wording import WORDING
 from skills.pack.document import Document
 from skills.pack.secrets import PLACEHOLDER
@@ -26,22 +26,23 @@ CODE = re.compile(rf"`[^`]*`|\{{\".*\}}|^(?:export|curl) .*|(?:<[^<>\s]+>|{TOKEN
 
 
 class Handbook:
-    def __init__(self, evidence: Evidence, *, attach_rules: bool = True) -> None:
+    def __init__(self, evidence: Evidence) -> None:
         self.evidence, self.words = evidence, WORDING[evidence.language]
         self.parameters = Parameters(evidence)
         self.procedure = Procedure(evidence, self.parameters)
         self.rules: list[str] = []
         self.done: list[str] = []
         self.failure: list[str] = []
-        self._sort_statements(attach_rules)
+        self._sort_statements()
         self._read_errors()
         self._read_replies()
 
     def document(self, name: str = "") -> Document:
         phrases = triggers.trigger_phrases(self.evidence, self.parameters, name)
-        name = name or triggers.name_from(phrases, self.evidence.language)
+        name = name or triggers.name_from(phrases[0])
         body = "\n".join(filter(None, [f"# {name}\n", *map(self.section, SECTION_NAMES)]))
-        return Document(name, triggers.trigger_notes(self.evidence, phrases), body, permissions(self.evidence, body))
+        notes = [line(self.evidence, phrases) for line in (triggers.applicable_line, triggers.not_applicable_line)]
+        return Document(name, "\n".join(notes), body, permissions(self.evidence, body))
 
     def section(self, kind: str) -> str:
         """A section with its heading, or nothing when there is nothing to say in it."""
@@ -58,39 +59,30 @@ class Handbook:
             lines = _bullets([*self.failure[: 2 * MAX_SIGNALS], fallback])
         return f"## {SECTION_NAMES[kind][self.evidence.language]}\n\n" + "\n".join(lines) + "\n" if lines else ""
 
-    def _sort_statements(self, attach_rules: bool) -> None:
+    def _sort_statements(self) -> None:
         shown = " ".join(self.procedure.api_calls() + (self.procedure.numbered() if self.procedure.actions else []))
-        kept: list[tuple[Statement, str]] = []
+        kept: list[str] = []
         for statement in [one for one in self.evidence.statements if one.stands][-4 * MAX_RULES :]:
-            text = self._usable(statement.text, in_rule=True)
+            text = self.parameters.generalised(self.evidence.as_it_stands(statement), in_rule=True)
             if text and not self._adds_nothing(statement, text, shown):
-                kept = [(one, said) for one, said in kept if not _restates(text, said)] + [(statement, text)]
-        for statement, text in kept:
-            if cues.DONE.search(text):
-                self.done.append(self._sentence(text))
-            elif cues.FAILURE.search(text):
-                self.failure.append(self._sentence(text))
-            else:
-                later = [one for one in self.procedure.actions if one.last.turn > statement.turn and attach_rules]
-                about = [one for one in later if len(terms(text) & terms(one.last.action.rpartition("/")[2])) >= 2]
-                (about[0].rules if len(about) == 1 else self.rules).append(self._sentence(text))
+                kept = [earlier for earlier in kept if not _restates(text, earlier)] + [text]
+        for text in kept:
+            section = self.done if cues.DONE.search(text) else self.failure if cues.FAILURE.search(text) else self.rules
+            section.append(self._sentence(text))
 
     def _adds_nothing(self, statement: Statement, text: str, shown: str) -> bool:
         """Whether the sentence only hands over a value of this run, or one that the steps show anyway."""
         if cues.RULE.search(text) or cues.DONE.search(text) or cues.FAILURE.search(text):
             return False
-        if self.parameters.generalised(statement.text, in_rule=True) != statement.text and "://" not in text:
+        general = self.parameters.generalised(statement.text, in_rule=bool(cues.DIRECTS.search(text)))
+        if (general != statement.text and "://" not in text) or text.count('"') % 2:
             return True
         values = [value.partition("?")[0] for value in names(text)]
         is_address = any("://" in value for value in values)
         return bool(values) and all(value in shown for value in values) and (is_address or statement.kind == "setting")
 
-    def _usable(self, text: str, *, in_rule: bool = False) -> str:
-        """The text with this run's values and repealed ones taken out, or nothing if it would not survive that."""
-        text = self.evidence.without_listed(self.evidence.brought_up_to_date(text))
-        if self.evidence.forbidden_in(text):
-            return ""
-        return self.parameters.generalised(text, in_rule=in_rule)
+    def _is_general(self, text: str) -> bool:
+        return not self.evidence.forbidden_in(text) and self.parameters.generalised(text) == text
 
     def _read_errors(self) -> None:
         steps = self.evidence.steps
@@ -104,10 +96,10 @@ class Handbook:
             is_dead = bool(self.evidence.forbidden_in(step.text))
             action = next((one for one in self.procedure.actions if retry in one.steps), None)
             error = self.words["quote"].format(_in_code("; ".join(said)))
-            if said and retry and retry.text == step.text and outputs.TRANSIENT.search(step.output):
+            if said and outputs.TRANSIENT.search(step.output) and retry and (step.url or retry.text == step.text):
                 self.failure.append(self.words["transient"].format(action=self.procedure.label(step), error=error))
             elif is_dead and action:
-                action.rules += [self.words["advice"].format(self._sentence(one)) for one in said]
+                action.advice += [self.words["advice"].format(self._sentence(one)) for one in said]
             elif said and not step.command and not is_dead:
                 self.failure.append(self.words["error"].format(action=self.procedure.label(step), error=error))
             elif any(one.last.action == step.action for one in self.procedure.actions):
@@ -132,7 +124,7 @@ class Handbook:
         for _turn, reply in self.evidence.replies[-40:]:
             for sentence in (part for one in sentences(reply) for part in re.split("；|; ", one)):
                 text = without_opener(sentence.replace("**", ""))
-                if cues.QUESTION.search(text) or self.evidence.forbidden_in(text) or self._usable(text) != text:
+                if cues.QUESTION.search(text) or not self._is_general(text):
                     continue
                 if cues.DONE.search(text):
                     self.done.append(self._sentence(text))
@@ -142,7 +134,7 @@ class Handbook:
                     self.failure.append(self.words["refusal"].format(self.words["quote"].format(text)))
                 elif cues.HOW_TO.search(text) and overlap(terms(text), terms(known)) < 0.6 and len(self.rules) < 12:
                     is_general = not numbers(text) or any(mentions(text, value) for value in sent)
-                    if is_general and not cues.ASKS_FOR.search(text):
+                    if is_general:
                         self.rules.append(self._sentence(text))
 
     def _last_result(self) -> Iterator[str]:
@@ -157,13 +149,13 @@ class Handbook:
             if (last_word(key) in STATE_KEYS or (key.startswith("remaining") and value == 0))
             and isinstance(value, str | int)
             and len(str(value)) <= 30
-            and (not isinstance(value, str) or self._usable(value) == value)
+            and (not isinstance(value, str) or self._is_general(value))
         ]
-        message = [one for one in outputs.advice(step.output, step.data) if fields and self._usable(one) == one]
+        message = [one for one in outputs.advice(step.output, step.data) if fields and self._is_general(one)]
         if state or message:
             shown = self.words["comma"].join([*state, *map(self.words["quote"].format, message[:1])])
             yield self.words["result"].format(action=label, state=shown)
-        elif step.command and re.fullmatch(r"[^\n/]{3,60}", step.output) and self._usable(step.output) == step.output:
+        elif step.command and re.fullmatch(r"[^\n/]{3,60}", step.output) and self._is_general(step.output):
             is_general = not set(numbers(step.output)) - {"0", "100"}
             yield self.words["prints" if is_general else "succeeds"].format(
                 label, action=label, output=code(step.output)
@@ -179,12 +171,9 @@ class Handbook:
             directs = [one for one in listed if cues.IMPERATIVE.match(one.strip("*")) or "`" in one or "先" in one]
             if len(listed) > 1 and len(directs) * 2 >= len(listed):
                 return [self.words["material"], *listed[:MAX_RULES], self.words["report"]]
-        task = triggers.trigger_phrases(self.evidence, self.parameters) or [self.words["untitled"]]
-        task = [re.sub(r"\b(?:my|our)\b", "the", one[:1].upper() + one[1:]) for one in task]
-        steps = [self.words["material"], self.words["produce" if self.rules else "produce_freely"].format(task[0])]
-        steps += [
-            self.words["produce_freely"].format(one) for one in task[1:] if likeness(terms(one), terms(task[0])) < 0.3
-        ]
+        task = re.sub(r"\b(?:my|our)\b", "the", triggers.trigger_phrases(self.evidence, self.parameters)[0])
+        produce = self.words["produce" if self.rules else "produce_freely"].format(task[:1].upper() + task[1:])
+        steps = [self.words["material"], produce]
         headings = next((found for one in reversed(replies) if len(found := HEADING.findall(one)) > 1), [])
         if titles := [code("".join(heading)) for heading in headings[:MAX_SIGNALS]]:
             steps.append(self.words["layout"].format(self.words["comma"].join(titles)))
@@ -201,11 +190,11 @@ def permissions(evidence: Evidence, body: str) -> dict[str, list[str]]:
 
 
 def _in_code(text: str) -> str:
-    """Names go in backticks, so that Markdown neither eats a <parameter> nor turns underscores into emphasis."""
+    """What Markdown would eat or turn into a link goes in backticks: a <parameter>, a _NAME, an address."""
 
     def mark(found: re.Match[str]) -> str:
         name = found[0].rstrip(".,;:!?")
-        is_code = "`" not in name and (TECHNICAL.search(name) or "<" in name or " " in name or name.startswith('{"'))
+        is_code = "`" not in name and re.search(r'[< ]|://|^_|\$\{|^\{"', name)
         return code(name) + found[0][len(name) :] if is_code else found[0]
 
     return CODE.sub(mark, text)

@@ -7,21 +7,24 @@ from conversations.distil import cues
 from conversations.distil.evidence import Evidence
 from conversations.distil.outputs import advice, leaves
 from conversations.distil.steps import Step
-from conversations.distil.values import URL, either, is_number, mentions, names, numbers, swap, tokens, whole
+from conversations.distil.values import URL, either, is_number, mentions, names, swap, terms, tokens, whole
 
 MAX_STEPS = 200
+MAX_STATEMENTS = 500
+NAMED_THING = re.compile(r"[a-z]+(?:[-.][a-z0-9]+)+")
 KEY_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\dA-Za-z_]+")
 # Judged by a key's last word.
 VARIES = either(
     r"^(?:ids?|no|name|username|email|phone|mobile|date|time|datetime|day|month|year|period|version|amount|price|total|"
     r"file|path|query|text|messages?|title|subject|body|content|description|service|region|user|to|from|since|until|"
-    r"cursor|receiver|sender|location|city|address|customer|app|branch|tag|host|project|domain|start|end|week|sku)$",
+    r"cursor|receiver|sender|location|city|address|customer|app|branch|tag|host|project|domain|start|end|week|sku|dept|team|department)$",
     r"名称|姓名|日期|时间|编号|单号|电话|地$|金额",
 )
 SETTING = either(
     r"^(?:format|encoding|mode|type|status|state|sort|order|model|unit|size|limit|weight|window|timeout|retries|ttl|"
     r"port|level|scope|accept|priority|visibility|policy|strategy|depth|quality|replicas|days|dpi|threshold)$"
 )
+MODE_KEYS = ("action", "operation", "op", "kind", "domain", "table", "resource")
 PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
 # Whatever their key, these name one thing or one moment.
 ONE_OFF_FORMS = {
@@ -40,34 +43,36 @@ ONE_OFF_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in ONE_O
 class Parameters:
     def __init__(self, evidence: Evidence) -> None:
         steps = evidence.steps[-MAX_STEPS:]
-        standing = [one for one in evidence.statements if one.stands]
-        self.request = evidence.request.clause if evidence.request else ""
-        self.ruled = " ".join(
-            [URL.sub("", one.text) for one in standing if one.kind == "rule"]
-            + [clause for step in steps if step.status == "failed" for clause in advice(step.output, step.data)]
-        )
+        statements = evidence.statements[:1] + evidence.statements[1:][-MAX_STATEMENTS:]
+        standing = [one for one in statements if one.stands]
+        self.request = evidence.request.sentence if evidence.request else ""
+        # What an error asks for is a rule. What it repeats from the call is not.
+        advised = [
+            " ".join(word for word in said.split() if word.strip(".,;:'\"") not in step.values)
+            for step in steps
+            if step.status == "failed"
+            for said in advice(step.output, step.data)
+        ]
+        self.ruled = " ".join([URL.sub("", one.text) for one in standing if one.kind == "rule"] + advised)
         self.firmly_ruled = " ".join(one.text for one in standing if cues.RULE.search(one.text))
-        self.said = " ".join(one.said for one in evidence.statements)
+        self.said = " ".join(one.said for one in statements)
+        self.said_terms = terms(self.said)
         self.one_off: dict[str, str] = {}
         """Each value of this run, and the name that stands for it."""
         self.returned: dict[str, Step] = {}
         """The step whose result first held a value."""
+        usual = " ".join(one.said for one in statements if one.kind != "exception")
         self.exceptions = {
-            value
-            for one in evidence.statements
-            if one.kind == "exception"
-            for value in [*names(one.text), *numbers(one.text)]
-            if not any(mentions(other.said, value) for other in evidence.statements if other.kind != "exception")
+            value for one in statements if one.kind == "exception" for value in one.values if not mentions(usual, value)
         }
         for step in steps:
             self._read(step)
-        used = " ".join(step.text for step in steps)
-        for token in tokens(self.request):
-            is_a_name = re.fullmatch(r"[a-z]+(?:-[a-z0-9]+)+", token) and not any(
-                token in s.action.split() for s in steps
-            )
-            if is_a_name and token in used:
-                self.one_off.setdefault(token, "name")
+        # A service or a machine that the request names, and a step then works on.
+        targets = " ".join(step.text.replace(step.action.partition(" ")[0], "") for step in steps)
+        named = [one for one in tokens(self.request) if NAMED_THING.fullmatch(one) and mentions(targets, one)]
+        for number, token in enumerate(dict.fromkeys(one for one in named if one not in self.one_off), 1):
+            if not mentions(" ".join(one.text for one in standing), token):
+                self.one_off[token] = "name" if number == 1 else f"name{number}"
 
     def _read(self, step: Step) -> None:
         for key, value in step.fields:
@@ -84,19 +89,21 @@ class Parameters:
         text, word = str(value), last_word(key)
         if isinstance(value, bool | None) or text in ("true", "false") or "${" in text:
             return True
-        if ONE_OFF_FORM.search(text) or VARIES.search(word):
-            is_category = word == "domain" and "." not in text
-            return is_category or (text not in self.returned and self._is_ruled(text, self.firmly_ruled))
-        if self._is_ruled(text, self.ruled) or (SETTING.match(word) and len(text) <= 40 and text.isascii()):
+        if ONE_OFF_FORM.search(text):
+            return text not in self.returned and mentions(self.firmly_ruled, text)
+        if (place := whole(text).search(self.ruled) if text and text in self.ruled else None) is not None:
+            # Named as the value to use, and not as one choice among several.
+            return not re.match(r"、|, \w+(?:,| or)| or ", self.ruled[place.end() :])
+        if (SETTING.match(word) and len(text) <= 40 and text.isascii()) or (key in MODE_KEYS and text.isalpha()):
             return True
-        if text in self.returned or (mentions(self.said, text) and f"{key}={text}" not in step.url + step.command):
-            return bool(step.command) and not mentions(self.request, text) and text not in self.returned
-        return bool(step.command or PLAIN.fullmatch(text) or text.startswith(("application/", "text/")))
-
-    def _is_ruled(self, value: str, rules: str) -> bool:
-        """Named by a rule as the value to use, and not as one choice among several."""
-        place = whole(value).search(rules) if value and value in rules else None
-        return place is not None and not re.match(r"、|, \w+(?:,| or)| or ", rules[place.end() :])
+        if step.command:
+            was_given = VARIES.search(word) and terms(text) and terms(text) <= self.said_terms
+            return not (was_given or text in self.returned or mentions(self.request, text))
+        if VARIES.search(word) or text in self.returned:
+            return False
+        if mentions(self.said, text):
+            return f"{key}={text}" in step.url and not mentions(URL.sub("", self.request), text)
+        return bool(PLAIN.fullmatch(text) or text.startswith(("application/", "text/")))
 
     def generalised(self, text: str, *, in_rule: bool = False) -> str:
         """A rule keeps what it names on purpose, such as the address that every report goes to."""
@@ -117,9 +124,6 @@ class Parameters:
                 option = r"(?:--[\w-]+[ =])?" if is_number(value) else ""
                 command = re.sub(rf" {option}{re.escape(value)}(?:=\S+)?(?!\S)", "", command)
         return command
-
-    def is_about_this_run(self, text: str) -> bool:
-        return self.generalised(text) != text or any(mentions(text, value) for value in self.exceptions)
 
 
 def last_word(key: str) -> str:

@@ -8,21 +8,18 @@ from typing import Any
 from conversations.distil import cues
 from conversations.distil.evidence import Evidence
 from conversations.distil.outputs import MAX_DEPTH, leaves
-from conversations.distil.parameters import Parameters, last_word
+from conversations.distil.parameters import MODE_KEYS, Parameters, last_word
+from conversations.distil.speech import clauses, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.triggers import follow_ups, phrase_of
-from conversations.distil.values import either, mentions, swap, terms
+from conversations.distil.values import mentions, swap
 from conversations.distil.wording import WORDING
 
 MAX_STEPS = 25
+MAX_READ = 1000
 MAX_NAMES = 12
 INLINE_CHARS = 200
 BLOCK_CHARS = 1500
 PARAMETER = re.compile(r"<([\w\u3400-\u9fff-]+)>")
-# Looking around, which a long coding session is mostly made of.
-LOOKING = either(
-    r"^(?:read|grep|glob|ls|cat|cd|pwd|head|tail|find|rg|sed|echo|todo\w*|update_plan|git (?:status|diff|log))\b"
-)
 ENVELOPE = ("url", "endpoint", "uri", "method", "headers", "timeout")
 
 
@@ -31,7 +28,7 @@ class Action:
     """Calls that did the same thing, as one step of the handbook."""
 
     steps: list[Step]
-    rules: list[str] = field(default_factory=list)
+    advice: list[str] = field(default_factory=list)
 
     @property
     def last(self) -> Step:
@@ -46,13 +43,13 @@ class Procedure:
     def __init__(self, evidence: Evidence, parameters: Parameters) -> None:
         self.evidence, self.parameters, self.words = evidence, parameters, WORDING[evidence.language]
         actions: dict[str, Action] = {}
-        for step in evidence.worked:
-            fixed = [value for key, value in step.fields if last_word(key) == "domain" and not step.url]
-            key = self._general(step.command[:BLOCK_CHARS]) if step.command else f"{self.label(step)} {fixed}"
+        for step in evidence.worked[-MAX_READ:]:
+            key = self._general(step.command[:BLOCK_CHARS]) if step.command else f"{self.label(step)} {_mode(step)}"
             actions.setdefault(key, Action([])).steps.append(step)
         self.actions = list(actions.values())
         if len(self.actions) > MAX_STEPS // 2:
-            self.actions = [one for one in self.actions if not LOOKING.match(one.last.action)] or self.actions
+            # Looking around is what a long coding session is mostly made of.
+            self.actions = [one for one in self.actions if one.last.url or not one.last.is_lookup] or self.actions
         if len(self.actions) > MAX_STEPS:
             self.actions = list({one.last.action: one for one in self.actions}.values())[-MAX_STEPS:]
 
@@ -62,29 +59,25 @@ class Procedure:
 
     def numbered(self) -> list[str]:
         """Each entry is a step without its number: what to ask for, the calls, and the report."""
-        opening = [self.words["ask"].format(wanted) for wanted in self._asked_for()]
-        steps = self.steps(first=max(len(opening), 1) + 1)
-        if not opening:
-            inputs = self.words["comma"].join(code(f"<{name}>") for name in self._inputs()[:MAX_NAMES])
-            opening = [self.words["inputs"].format(inputs) if inputs else self.words["material"]]
-        return [*opening, *steps, self.words["report"]]
+        inputs = self.words["comma"].join(code(f"<{name}>") for name in self._inputs()[:MAX_NAMES])
+        opening = self.words["inputs"].format(inputs) if inputs else self.words["material"]
+        return [opening, *self.steps(first=2), self.words["report"]]
 
     def steps(self, first: int | None = None) -> list[str]:
-        """The calls, each with the rules that belong to it. With the first one's number, they refer to each other."""
-        asked = follow_ups(self.evidence)
+        """The calls, each with the advice that belongs to it. With the first one's number, they refer to each other."""
         number_of: dict[int, int] = {}
         lines = []
         for action in self.actions:
-            if self._was_confirmed(action.steps[0]):
-                lines.append(self.words["confirm"])
-            text = self._instruction(action)
-            if request := asked.get(action.steps[0].turn):
-                purpose = self.words["on_request"].format(phrase_of(request, self.parameters))
-                text = self.words["purpose"].format(purpose=purpose, action=text[0].lower() + text[1:])
+            step = action.last
+            text, since = self._instruction(action), self._said_before(action.steps[0])
+            if not step.is_lookup and any(map(cues.ASKS_TO_CONFIRM.search, since["assistant"])):
+                text = self.words["confirm"].format(text[0].lower() + text[1:])
+            elif first and lines and not (step.url or step.command) and any(map(_asks_more, since["user"])):
+                text = self.words["on_request"].format(text[0].lower() + text[1:])
             sources = {key: number_of[turn] for key, turn in self._sources(action).items() if turn in number_of}
             if first:
-                number_of |= {step.turn: first + len(lines) for step in action.steps}
-            lines.append(text + self._remarks(action, sources) + "".join(f"\n   - {rule}" for rule in action.rules))
+                number_of |= {one.turn: first + len(lines) for one in action.steps}
+            lines.append(text + self._remarks(action, sources) + "".join(f"\n   - {one}" for one in action.advice))
         return lines
 
     def _inputs(self) -> list[str]:
@@ -154,7 +147,7 @@ class Procedure:
         taken = [self.words["source"].format(names=self.words["comma"].join(v), step=k) for k, v in by_step.items()]
         remarks = self.words["sources"].format(self.words["comma"].join(taken)) if taken else ""
         cursor = next((key for key, _value in leaves(action.last.data) if re.search("next|cursor", key, re.I)), "")
-        if len(action.steps) > 1 and not action.last.command:
+        if len({step.text for step in action.steps}) > 1 and not action.last.command:
             remarks += self.words["paging"].format(code(cursor)) if cursor else self.words["repeat"]
         return "" if "\n" in action.last.command.strip() else remarks
 
@@ -185,7 +178,10 @@ class Procedure:
         body = next(iter(sent.values())) if len(sent) == 1 else sent
         if isinstance(body, str):
             return self._general(body)[:BLOCK_CHARS]
-        return json.dumps(self._template("", [body], action.last), ensure_ascii=False)[:BLOCK_CHARS] if body else ""
+        text = json.dumps(self._template("", [body], action.last), ensure_ascii=False)[:BLOCK_CHARS] if body else ""
+        for key in {key for key, value in leaves(body) if isinstance(value, int | float)}:
+            text = text.replace(f'"<{key}>"', f"<{key}>")
+        return text
 
     def _template(self, key: str, values: list[Any], step: Step, depth: int = 0) -> Any:
         """One value that stands for all that were sent under a key."""
@@ -207,12 +203,12 @@ class Procedure:
             inside = self.parameters.generalised(choices[0])
             is_pattern = len(choices) == 1 and re.fullmatch(r"[a-z]+[-_]<\w+>[.\w]*", inside)
             return inside if is_pattern else f"<{key or 'value'}>"
-        return values[0] if len(choices) == 1 else " | ".join(choices)
+        return values[0] if len(choices) == 1 else " | ".join(choices[:MAX_NAMES])
 
     def _general(self, text: str) -> str:
         text = self.parameters.without_exceptions(self.evidence.brought_up_to_date(text))
         for value in self.evidence.forbidden_in(text):
-            text = swap(text, value, "<value>")
+            text = swap(text, f" {value}", "") if value.startswith("-") else swap(text, value, "<value>")
         return self.parameters.generalised(text)
 
     def _returned(self, step: Step) -> str:
@@ -221,17 +217,20 @@ class Procedure:
         usable = [key for key in keys if self._general(key) == key]
         return self.words["comma"].join(map(code, usable[:MAX_NAMES]))
 
-    def _asked_for(self) -> list[str]:
-        """What the assistant had to ask for before it could start."""
-        start = self.actions[0].steps[0].turn
-        asked = [ask for turn, text in self.evidence.replies if turn < start for ask in cues.ASKS_FOR.finditer(text)]
-        wanted = [re.sub(r" so (?:i|that|we)\b.*| please$", "", ask["en"] or ask["zh"], flags=re.I) for ask in asked]
-        wanted = [re.sub(r"\byou\b", "they", re.sub(r"\byour\b", "their", one)) for one in wanted]
-        fresh = [one for index, one in enumerate(wanted) if terms(one) - terms(" ".join(wanted[:index]))]
-        return [one for one in fresh if not self.parameters.is_about_this_run(one) and "following" not in one][:3]
+    def _said_before(self, step: Step) -> dict[str, list[str]]:
+        """What each side said between the step before and this one."""
+        start = max((one.turn for one in self.evidence.worked if one.turn < step.turn), default=-1)
+        since = [message for turn, message in self.evidence.turns if start < turn < step.turn and message["content"]]
+        return {role: [one["content"] for one in since if one["role"] == role] for role in ("user", "assistant")}
 
-    def _was_confirmed(self, step: Step) -> bool:
-        last_call = max((one.turn for one in self.evidence.worked if one.turn < step.turn), default=-1)
-        asked = [text for turn, text in self.evidence.replies if last_call < turn < step.turn]
-        changes = not re.match(r"get|search|list|find|calculate", step.action, re.IGNORECASE)
-        return changes and any(map(cues.ASKS_TO_CONFIRM.search, asked))
+
+def _mode(step: Step) -> str:
+    """A tool that does several things is told which by a leading argument such as `action`."""
+    key, value = step.fields[0] if step.fields and not step.url else ("", "")
+    return str(value) if key in MODE_KEYS else ""
+
+
+def _asks_more(text: str) -> bool:
+    """A further wish, which the next user may not have."""
+    parts = [without_opener(clause) for one in sentences(text) for clause in clauses(one)]
+    return bool(cues.QUESTION.search(text) or any(map(cues.POLITE.match, parts))) and not cues.CORRECTION.search(text)

@@ -5,20 +5,26 @@ value that is used again later is not repealed.
 """
 
 import re
+from bisect import bisect_left
 from dataclasses import dataclass
 from itertools import groupby
+from typing import TypeVar
 
 from conversations.distil import cues, outputs
-from conversations.distil.corrections import is_negated, replaced_name, replaced_number
-from conversations.distil.speech import Statement, clauses
+from conversations.distil.corrections import glossed, is_negated, replaced_name, replaced_number
+from conversations.distil.speech import Statement, clauses, sentences
 from conversations.distil.steps import Step
-from conversations.distil.values import is_number, likeness, mentions, names, numbers, terms
+from conversations.distil.values import either, is_number, likeness, mentions, names, swap, terms
 
 # How far a correction reaches back, and a retry forward. It also keeps the work linear in a long log.
 NEAR_STEPS = 12
-NEAR_STATEMENTS = 300
+NEAR_STATEMENTS = 100
+NEXT_STEPS = 3
+INSTEAD = either(r"\b(?:instead|rather|switch)", r"[改换][用成走]")
 # A heading or a label, as a reply or the user sets it off.
 LABEL = re.compile(r"\*\*([^*\n]{2,40})\*\*|^#+ (.{2,40})$|[\"“「【]([^\"”」】\n]{2,40})[\"”」】]", re.MULTILINE)
+
+Timed = TypeVar("Timed", Step, Statement)
 
 
 @dataclass(frozen=True)
@@ -31,14 +37,16 @@ class Repeals:
     """Reads the turns in order, marks steps and statements, and leaves the repealed values in `values`."""
 
     def __init__(self, steps: list[Step], statements: list[Statement], replies: list[tuple[int, str]]) -> None:
-        self.steps, self.statements = steps, statements
+        self.steps = steps
+        self.written = [one for one in statements if one.turn < 0]
+        self.spoken = [one for one in statements if one.turn >= 0]
         self.labels = [(turn, "".join(label)) for turn, text in replies for label in LABEL.findall(text)]
         self.values: dict[str, Repeal] = {}
         for index, step in enumerate(steps):
             if step.status == "failed":
                 self._after_failure(step, steps[index + 1 : index + NEAR_STEPS])
         previous = -1
-        for turn, group in groupby((one for one in statements if one.turn >= 0), key=lambda one: one.turn):
+        for turn, group in groupby(self.spoken, key=lambda one: one.turn):
             self._after_turn(turn, list(group), previous)
             previous = turn
         self._reinstate()
@@ -52,61 +60,64 @@ class Repeals:
 
     def _after_turn(self, turn: int, said: list[Statement], previous: int) -> None:
         text = " ".join(statement.said for statement in said)
-        earlier = [one for one in self.statements if one.turn < turn and one.kind != "exception"]
-        earlier = [one for one in earlier if one.turn < 0] + [one for one in earlier if one.turn >= 0][
-            -NEAR_STATEMENTS:
-        ]
-        before = [step for step in self.steps if step.turn < turn and step.stands][-NEAR_STEPS:]
-        after = [step for step in self.steps if step.turn > turn and step.status == "worked"][:NEAR_STEPS]
-        undone = bool(cues.UNDO.search(text)) and self._undo(turn, previous, earlier)
-        corrects = bool(cues.CORRECTION.search(text))
-        if corrects and not undone:
-            self._correct_steps(turn, said, [step for step in before if step.turn > previous] or before[-1:], after)
+        earlier = self.written + [one for one in _near(self.spoken, turn, -NEAR_STATEMENTS) if one.kind != "exception"]
+        before = [step for step in _near(self.steps, turn, -NEAR_STEPS) if step.stands]
+        if not (cues.UNDO.search(text) and self._undo(turn, previous, earlier)):
+            after = [step for step in _near(self.steps, turn, NEAR_STEPS) if step.status == "worked"][:NEXT_STEPS]
+            self._correct_steps(said, [step for step in before if step.turn > previous] or before[-1:], after)
         known = {value for step in before for value in step.values if len(value) > 1}
-        known |= {value for one in earlier for value in names(one.said) + numbers(one.said)}
-        known |= {label for at, label in self.labels if at < turn}
+        known |= {value for one in earlier for value in one.values}
+        known |= {label for at, label in self.labels if previous < at < turn}
         known |= {"".join(label) for one in earlier for label in LABEL.findall(one.said)}
-        for statement in said:
+        for index, statement in enumerate(said):
             if statement.kind != "exception":
+                corrects = any(cues.CORRECTION.search(one.said) for one in said[max(index - 1, 0) : index + 1])
                 self._correct_values(statement, earlier, known, corrects=corrects)
 
     def _correct_values(self, said: Statement, earlier: list[Statement], known: set[str], *, corrects: bool) -> None:
-        fresh = [value for value in names(said.said) + numbers(said.said) if value not in known]
+        fresh = [value for value in said.values if value not in known]
         negated = [value for value in known if is_negated(said.said, value)]
         for old in negated:
             alike = [new for new in fresh if is_number(new) == is_number(old) and ("/" in new) == ("/" in old)]
             self._repeal(old, said.turn, alike[0] if len(alike) == 1 else "")
         for new in [] if negated else fresh:
             if is_number(new):
-                old = replaced_number(said, new, earlier, self.values, corrects=corrects)
+                rules = [(one.turn, self._current(one)) for one in earlier if one.stands and (corrects or one.turn < 0)]
+                old, said.withdrawn = replaced_number(said, new, rules, corrects=corrects)
             else:
                 old = replaced_name(said, new, known)
-            if old:
-                self._repeal(old, said.turn, new)
+            self._repeal(old, said.turn, new)
         for clause in clauses(said.said):
             if cues.DROP.search(clause) and cues.COLUMN.search(clause) and not negated:
-                english = " ".join(words for chinese, words in cues.COLUMN_WORDS.items() if chinese in clause)
-                meant = terms(f"{clause} {english}")
-                columns = [name for name in known if re.fullmatch(r"\w+_\w+", name) and terms(name) & meant]
+                columns = [name for name in known if re.fullmatch(r"\w+_\w+", name) and terms(name) & glossed(clause)]
                 if len(columns) == 1:
                     self._repeal(columns[0], said.turn)
                     said.withdrawn = True
 
-    def _correct_steps(self, turn: int, said: list[Statement], recent: list[Step], after: list[Step]) -> None:
-        text = " ".join(statement.said for statement in said)
-        for step in {step.action: step for step in recent}.values():
-            redo = next((one for one in after[:3] if one.action == step.action and one.values != step.values), None)
-            if redo and likeness(redo.terms, step.terms) >= 0.3 and (redo.values - step.values) & _words(text, redo):
-                step.repealed_at = turn
-                self._supersede(step, redo, turn)
-                return
-        for step in recent:
-            for later in after[:3]:
-                for old, new in _changed_fields(step, later).items():
-                    if mentions(text, new) and not mentions(text, old) and not is_number(old):
-                        self._repeal(old, turn, new)
-        if recent and cues.REJECTION.search(text):
-            self._reject(max(reversed(recent), key=lambda step: len(terms(step.action) & terms(text))), turn)
+    def _current(self, statement: Statement) -> str:
+        """With its numbers as they stand now, since a correction may itself be corrected."""
+        text = statement.text
+        for value in statement.values:
+            text = swap(text, value, self.values[value].replacement) if value in self.values else text
+        return text
+
+    def _correct_steps(self, said: list[Statement], recent: list[Step], after: list[Step]) -> None:
+        """The user's turn stands between `recent` and `after`. What was done differently next shows what it meant."""
+        turn, text = said[0].turn, " ".join(statement.said for statement in said)
+        pairs = [(old, new) for old in reversed(recent) for new in after]
+        if redone := [(old, new) for old, new in pairs if _redoes(old, new, said)]:
+            old, new = max(redone, key=lambda pair: likeness(pair[0].terms, pair[1].terms))
+            self._reject(old, turn)
+            self._supersede(old, new, turn)
+        elif cues.CORRECTION.search(text):
+            for step, later in pairs:
+                for was, now in _changed_fields(step, later).items():
+                    if mentions(text, now) and not mentions(text, was) and not is_number(was):
+                        self._repeal(was, turn, now)
+            forbidden = [step for step in recent if _is_forbidden(step, text, has_successor=bool(after))]
+            if forbidden or (recent and cues.REJECTION.search(text)):
+                meant = glossed(text)
+                self._reject(max(reversed(forbidden or recent), key=lambda one: len(terms(one.action) & meant)), turn)
 
     def _undo(self, turn: int, previous: int, earlier: list[Statement]) -> bool:
         """Take back the user's previous turn, if it was a change of course."""
@@ -120,7 +131,7 @@ class Repeals:
                 step.repealed_at = None
         for statement in withdrawn:
             statement.withdrawn = True
-            for value in names(statement.said) + numbers(statement.said):
+            for value in statement.values:
                 if not mentions(older, value):
                     self._repeal(value, turn)
         asked = terms(" ".join(one.said for one in withdrawn))
@@ -143,10 +154,12 @@ class Repeals:
         changed = _changed_fields(old, new)
         if old.path != new.path and new.path:
             changed[old.path] = new.path
-        for value in old.values - new.values:
-            given = any(mentions(one.said, value) for one in self.statements[:NEAR_STATEMENTS] if one.turn < old.turn)
+        given = " ".join(one.said for one in _near(self.spoken, old.turn, -NEAR_STATEMENTS))
+        in_use = {value for step in _near(self.steps, old.turn, -NEAR_STEPS) if step.stands for value in step.values}
+        for value in old.values - new.values - in_use:
             is_word = value.isalpha() or is_number(value)
-            if value in changed or not (is_word or (given and old.status == "worked")):
+            is_kept = (old.status == "worked" and mentions(given, value)) or mentions(new.text, value)
+            if value in changed or not (is_word or is_kept):
                 self._repeal(value, turn, changed.get(value, ""))
 
     def _repeal(self, value: str, turn: int, replacement: str = "") -> None:
@@ -159,7 +172,7 @@ class Repeals:
     def _reinstate(self) -> None:
         last_use = {value: step.turn for step in self.steps if step.stands for value in step.values}
         failures = {step.turn for step in self.steps if step.status == "failed"}
-        standing = [one for one in self.statements if one.stands][-NEAR_STATEMENTS:]
+        standing = [one for one in self.spoken if one.stands][-NEAR_STATEMENTS:]
         for value, repeal in list(self.values.items()):
             # One failure says nothing against a value that also worked.
             used = last_use.get(value, -1) > (-1 if repeal.turn in failures else repeal.turn)
@@ -185,7 +198,34 @@ def _changed_fields(old: Step, new: Step) -> dict[str, str]:
     return changed
 
 
-def _words(text: str, step: Step) -> set[str]:
-    """The step's values that the text speaks of."""
-    said = terms(text)
-    return {value for value in step.values if mentions(text, value) or terms(value) & said}
+def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
+    """Whether `new` is `old` done over at the user's word, and not the next step, or the same for another thing."""
+    own, text = new.values - old.values, " ".join(one.said for one in said)
+    is_alike = old.tool == new.tool and (not old.url or old.method == new.method) and old.values != new.values
+    if not is_alike or likeness(old.terms, new.terms) < 0.3:
+        return False
+    asked = any(mentions(text, value) or (terms(value) - old.terms) & terms(text) for value in own)
+    if old.action == new.action:
+        ruled = any(mentions(one.text, value) for one in said if one.kind == "rule" for value in own)
+        objects = cues.PROTEST.search(text) or (asked and cues.CORRECTION.search(text))
+        return bool(objects or (ruled and not any(cues.FOLLOWS_ON.search(one.said) for one in said)))
+    sent = [*(str(value) for _key, value in new.fields), *new.path.split("/")]
+    builds_on = any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent)
+    return asked and not builds_on and bool(cues.PROTEST.search(text) or INSTEAD.search(text))
+
+
+def _is_forbidden(step: Step, text: str, *, has_successor: bool) -> bool:
+    """ "Don't restart" forbids the step. "Don't restart on weekends" only limits it."""
+    for clause in (clause for one in sentences(text) for clause in clauses(one)):
+        if (ban := cues.PROHIBITION.search(clause)) and not cues.CONDITIONAL.search(clause):
+            banned = ban[1] or ban[2]
+            named = glossed(banned) & terms(step.action.rpartition("/")[2] or step.action)
+            if named and len(terms(banned)) <= len(named) + has_successor:
+                return True
+    return False
+
+
+def _near(items: list[Timed], turn: int, count: int) -> list[Timed]:
+    """Up to `count` of those after a turn, or before it if `count` is negative."""
+    at = bisect_left(items, turn, key=lambda item: item.turn)
+    return items[at : at + count] if count > 0 else items[max(at + count, 0) : at]

@@ -11,6 +11,8 @@ Turns = list[tuple[int, Message]]
 """Messages, each with its place in the conversation."""
 
 OPENING_TURNS = 4
+# A request, one call with its result, and the answer.
+ERRAND_TURNS = 4
 DEPOSIT_TERMS = terms(
     "skill save make create generate turn flow reusable update 技能 生成 做成 存成 沉淀 整理 刚才 流程 更新"
 )
@@ -19,6 +21,7 @@ DEPOSIT_TERMS = terms(
 @dataclass(frozen=True)
 class Request:
     turn: int
+    sentence: str
     clause: str
     is_explicit: bool
     """Worded as a request, and not merely the clause that the work followed from."""
@@ -34,18 +37,17 @@ def turns_in_scope(messages: list[Message], *, updating: bool) -> Turns:
     for index in reversed(asks):
         later = turns[index + 1 :]
         said = [one["content"] for _turn, one in later if one["role"] == "user"]
-        has_work = any(one.get("tool_calls") for _turn, one in later) or len(said) > 2
-        if (updating and len(terms(" ".join(said)) - DEPOSIT_TERMS) > 3) or (has_work and _starts_a_task(said)):
+        has_work = said and (any(one.get("tool_calls") for _turn, one in later) or len(said) > 2)
+        if (updating and len(terms(" ".join(said)) - DEPOSIT_TERMS) > 3) or (has_work and _asks_for_work(said[0])):
             turns = later[next(place for place, (_turn, one) in enumerate(later) if one["role"] == "user") :]
             break
-    tasks = _tasks(turns)
     named = terms(" ".join(one for one in sentences(last_ask) if intent.detect(one))) - DEPOSIT_TERMS
 
     def fit(task: Turns) -> tuple[int, int]:
         work = [message for _turn, message in task if message["content"] != last_ask]
         return len(named & terms(work[0]["content"] or "")) if work else 0, len(work)
 
-    chosen = max(reversed(tasks), key=fit)
+    chosen = max(reversed(_tasks(turns)), key=fit)
     return chosen + [turn for turn in turns[-1:] if turn not in chosen[-1:] and turn[1]["content"] == last_ask]
 
 
@@ -56,39 +58,55 @@ def find_request(turns: Turns, work: set[str]) -> Request | None:
     opening = [one for one in said if first_call is None or one[0] < first_call][:OPENING_TURNS] or said[:1]
     best: tuple[float, Request] | None = None
     for turn, text in opening:
-        for clause in (clause for one in sentences(text) if not intent.detect(one) for clause in clauses(one)):
-            clause = without_opener(clause)
-            words = terms(URL.sub("", clause))
-            if not words or cues.SWITCH.match(clause):
-                continue
-            explicit = is_request(clause)
-            score = 3 * explicit + min(len(words & work), 2) - 2 * bool(cues.RULE.search(clause))
-            score -= 2 * (turn != opening[0][0]) + 2 * bool(best and best[1].is_explicit)
-            score -= 2 * bool(not explicit and (URL.search(clause) or "${" in clause))
-            if best is None or score > best[0]:
-                best = score, Request(turn, clause, explicit)
+        for sentence in (one for one in sentences(text) if not intent.detect(one)):
+            for clause in map(without_opener, clauses(sentence)):
+                words = terms(URL.sub("", clause))
+                if not words or cues.SWITCH.match(clause):
+                    continue
+                explicit = is_request(clause)
+                score = 3 * explicit + bool(cues.QUESTION.search(clause)) + min(len(words & work), 2)
+                score -= 2 * bool(cues.RULE.search(clause)) + 2 * (turn != opening[0][0])
+                score -= 2 * bool(best and best[1].is_explicit) + bool(best and best[1].sentence == sentence) / 2
+                score -= 2 * bool(not explicit and (URL.search(clause) or "${" in clause))
+                if best is None or score > best[0]:
+                    best = score, Request(turn, sentence, clause, explicit)
     return best[1] if best else None
 
 
 def is_request(clause: str) -> bool:
     asked = cues.POLITE.sub("", clause)
-    return not cues.VAGUE.search(asked) and (asked != clause or bool(cues.IMPERATIVE.match(clause)))
+    is_worded = asked != clause or cues.IMPERATIVE.match(clause) or cues.HELP_WITH.match(clause)
+    return bool(is_worded) and not (cues.VAGUE.search(asked) or (asked.isascii() and " " not in asked))
 
 
-def _starts_a_task(said: list[str]) -> bool:
-    opening = [without_opener(clause) for one in sentences(said[0]) for clause in clauses(one)] if said else []
-    return any(map(is_request, opening)) and not cues.CORRECTION.search(said[0])
+def _asks_for_work(text: str) -> bool:
+    """As opposed to correcting the work, or saying how it is to be done."""
+    opening = [without_opener(clause) for one in sentences(text) for clause in clauses(one)]
+    return any(map(is_request, opening)) and not cues.CORRECTION.search(text) and not cues.RULE.search(text)
 
 
 def _tasks(turns: Turns) -> list[Turns]:
-    """Split where the user says that the subject changes, and join again where they go back."""
+    """Split where the subject changes, and join again where the user goes back."""
     tasks: list[Turns] = [[]]
+    said = [(turn, message["content"]) for turn, message in turns if message["role"] == "user"]
+    last_rule = next((turn for turn, text in reversed(said) if cues.RULE.search(text) or intent.detect(text)), -1)
     for turn, message in turns:
         if message["role"] == "user" and tasks[-1]:
             opening = sentences(message["content"])[:2]
+            switches = any(map(cues.SWITCH.match, opening)) and not cues.RULE.search(" ".join(opening))
+            follows_errand = len(tasks[-1]) <= ERRAND_TURNS and turn < last_rule
             if len(tasks) > 1 and any(map(cues.RESUME.match, opening)):
                 tasks[-2:] = tasks[-1], tasks[-2]
-            elif any(map(cues.SWITCH.match, opening)) and not cues.RULE.search(" ".join(opening)):
+            elif switches or (follows_errand and _leaves(tasks[-1], message["content"])):
                 tasks.append([])
         tasks[-1].append((turn, message))
     return tasks
+
+
+def _leaves(errand: Turns, text: str) -> bool:
+    """A request that has nothing to do with a short errand before it."""
+    asked = [clause for one in sentences(text) for clause in map(without_opener, clauses(one)) if is_request(clause)]
+    before = " ".join(str(message.get("tool_calls") or message["content"]) for _turn, message in errand)
+    was_answered = errand[-1][1]["role"] == "assistant" and not cues.QUESTION.search(errand[-1][1]["content"] or "?")
+    is_linked = cues.FOLLOWS_ON.search(" ".join(asked)) or cues.CORRECTION.search(text) or terms(text) & terms(before)
+    return bool(asked) and was_answered and not is_linked and not URL.search(errand[0][1]["content"] or "")

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from conversations.distil import cues, intent, intent_words
-from conversations.distil.values import mentions, names, numbers, terms
+from conversations.distil.values import either, mentions, names, numbers, terms
 from skills.pack.code import blank_fences
 from skills.pack.merge import LIST_MARK
 from skills.pack.secrets import PLACEHOLDER
@@ -23,7 +24,10 @@ CLAUSE_END = re.compile(r"([，；]|[,;] (?![^{\[(]*[}\])])|(?<=[a-z]): (?=[a-z]
 ATTACHMENT = re.compile(r"\[(?:image|file|audio|附件|attach)[^\]]{0,200}\]|#{3}\w+#{3}", re.IGNORECASE)
 # After such a label come the things to work on, not the way to work.
 INPUT_LABEL = re.compile(r"(?:\b(?:notes|text|transcript|data|issue)|如下|内容|原文|素材|记录)[:：]", re.IGNORECASE)
-MARKED = re.compile(r"\[[^\]]{2,30}\]|[\"“「][^\"”」]{2,40}[\"”」]|`[^`]+`")
+CONCRETE = re.compile(r"\d|\b[A-Z]{2,}\b|\[[^\]]{2,30}\]|[\"“「][^\"”」]{2,40}[\"”」]|`[^`]+`|\$\{")
+ADDS_A_STEP = either(r"(?:if|when|before|after) (?!i\b|you (?:can|could))", r"如果|要是|先.{2,}再")
+# A clause that lacks its subject, which the clause before it has.
+PREDICATE = either(r"^(?:then|and|so|always|never)\b", r"^(?:不能|不要|要|必须|就|都|才|一律|只能|别|不许|是|算)")
 
 Kind = Literal["rule", "setting", "exception", "exclusion", "aside"]
 
@@ -37,6 +41,10 @@ class Statement:
     """The whole sentence."""
     kind: Kind
     withdrawn: bool = False
+
+    @cached_property
+    def values(self) -> list[str]:
+        return names(self.said) + numbers(self.said)
 
     @property
     def stands(self) -> bool:
@@ -65,12 +73,13 @@ def without_opener(text: str) -> str:
 def read_statements(turn: int, text: str, topic: set[str], request: str = "") -> list[Statement]:
     """One turn of the user's. `topic` holds the words of the work; `request` is the clause that asked for it."""
     found: list[Statement] = []
-    listed = {line.strip() for line in map(_list_item, text.split("\n")) if line}
+    listed = {LIST_MARK.sub("", line).strip() for line in text.split("\n") if LIST_MARK.match(line)}
     is_input = False
     for sentence in sentences(text):
-        is_input = is_input or bool(request and INPUT_LABEL.search(sentence) and not cues.RULE.search(sentence))
+        opens_input = INPUT_LABEL.search(sentence) or re.search(f"{re.escape(request)}[:：]", sentence)
+        is_input = is_input or bool(request and opens_input and not cues.RULE.search(sentence))
         kept, kind = _judge(sentence, topic, request)
-        if is_input and not cues.RULE.search(sentence):
+        if is_input and not cues.RULE.search(sentence) and "://" not in sentence:
             kind = "aside"
         elif kind == "aside" and sentence in listed and cues.IMPERATIVE.match(sentence):
             kept, kind = sentence, "rule"
@@ -85,59 +94,45 @@ def read_statements(turn: int, text: str, topic: set[str], request: str = "") ->
     return found
 
 
-def _list_item(line: str) -> str:
-    return LIST_MARK.sub("", line) if LIST_MARK.match(line) else ""
-
-
 def _judge(sentence: str, topic: set[str], request: str) -> tuple[str, Kind]:
+    """A sentence is kept on one sure sign or two weaker ones, without its clauses of small talk."""
     if cues.ONE_OFF.search(sentence):
         return _exception(sentence), "exception"
     text = without_opener(_without_deposit_request(sentence))
     if len(clauses(text)) == 1 and (excluded := cues.EXCLUSION.match(text.rstrip("。.!！"))):
         return excluded[excluded.lastgroup or 0], "exclusion"
-    if cues.QUESTION.search(text) and not cues.RULE.search(text):
+    if (cues.QUESTION.search(text) or cues.WISH.search(text)) and not cues.RULE.search(text) and "://" not in text:
         return text, "aside"
-    parts = CLAUSE_END.split(text)
-    weights = [0 if request and request in clause else _weight(clause, topic) for clause in parts[::2]]
-    if max(weights) < 2:
+    parts = [*CLAUSE_END.split(text), ""]
+    signs = [None if request and request in clause else _signs(clause, topic) for clause in parts[::2]]
+    seen = set().union(*filter(None, signs))
+    # The rest of a request's own sentence mostly holds what it is to be done to.
+    if "sure" not in seen and (len(seen) < 2 or (request and request in text and "directs" not in seen)):
         return text, "aside"
-    first = weights.index(2)
-    while first and not (request and request in parts[2 * first - 2]) and _leads_into(*parts[2 * first - 2 :: 2][:2]):
-        first -= 1
-    bearing = [first, *(index for index, weight in enumerate(weights) if weight)]
-    # A list runs on past its last cue: "three headings: A, B, C".
-    last = len(weights) - 1 if re.search("[:：]", "".join(parts[2 * bearing[0] :])) else bearing[-1]
-    kept = without_opener("".join(parts[2 * bearing[0] : 2 * last + 1]))
-    return kept, "rule" if cues.RULE.search(kept) or cues.SOFT_RULE.search(kept) or numbers(kept) else "setting"
+    bearing = [index for index, sign in enumerate(signs) if sign]
+    # A rule's subject may stand in the clause before it, and a list runs on: "three headings: A, B, C".
+    first = bearing[0] - bool(bearing[0] and PREDICATE.match(parts[2 * bearing[0]]))
+    last = len(signs) - 1 if re.search("[:：]", "".join(parts[2 * first :])) else bearing[-1]
+    kept = "".join(parts[2 * at] + parts[2 * at + 1] for at in range(first, last + 1) if signs[at] is not None)
+    kept = without_opener(kept).rstrip(" ,;，；:")
+    return kept, "rule" if cues.DIRECTS.search(kept) or numbers(kept) else "setting"
 
 
-def _leads_into(clause: str, following: str) -> bool:
-    clause = without_opener(clause.strip() + ",").rstrip(",")
-    is_about_the_past = cues.PAST.search(clause) or cues.PERSONAL.match(clause)
-    return bool(
-        clause and not is_about_the_past and (cues.CONDITIONAL.search(clause) or cues.PREDICATE.match(following))
-    )
-
-
-def _weight(clause: str, topic: set[str]) -> int:
-    """2 for a clause that is worth keeping, 1 for one that may belong to a neighbour that is, 0 for small talk."""
+def _signs(clause: str, topic: set[str]) -> set[str] | None:
+    """What speaks for a clause being about the job. None for one that is surely not."""
     clause = without_opener(clause)
     named = [name for name in names(clause) if not PLACEHOLDER.fullmatch(name)]
-    if cues.PAST.search(clause.rstrip("。.")) and not named and not cues.CONDITIONAL.match(clause):
-        return 0
-    if cues.PERSONAL.match(clause) or cues.REJECTION.search(clause) or cues.UNDO.search(clause):
-        return 2 if any("://" in name for name in named) else 0
-    if cues.RULE.search(clause) or cues.DONE.search(clause) or named:
-        return 2
-    directs = bool(cues.SOFT_RULE.search(clause) or cues.IMPERATIVE.match(clause) or cues.FAILURE.search(clause))
-    on_topic = len(terms(clause) & topic)
-    concrete = bool(numbers(clause) or MARKED.search(clause) or PLACEHOLDER.search(clause))
-    concrete |= bool(HAN.search(clause) and re.search("[A-Za-z]{3}", clause))
-    if cues.VAGUE.search(clause) or (cues.POLITE.match(clause) and not clause.startswith(("先", "再"))):
-        return int(concrete)
-    if (directs and (concrete or on_topic)) or (PLACEHOLDER.search(clause) and len(terms(clause)) > 2):
-        return 2
-    return int(directs or concrete or on_topic > 1)
+    is_chat = cues.PERSONAL.search(clause) or cues.PAST.search(clause.rstrip("。.")) or cues.POLITE.match(clause)
+    is_rule = cues.RULE.search(clause) or cues.DONE.search(clause) or ADDS_A_STEP.match(clause)
+    if cues.REJECTION.search(clause) or cues.UNDO.search(clause) or (is_chat and not is_rule and not named):
+        return {"sure"} if "://" in clause else None
+    signs = {
+        "sure": is_rule or named,
+        "directs": cues.SOFT_RULE.search(clause) or cues.IMPERATIVE.match(clause) or cues.FAILURE.search(clause),
+        "concrete": CONCRETE.search(clause) or (HAN.search(clause) and re.search("[A-Za-z]{3}", clause)),
+        "on topic": terms(clause) & topic or PLACEHOLDER.search(clause),
+    }
+    return {name for name, is_there in signs.items() if is_there}
 
 
 def _exception(sentence: str) -> str:

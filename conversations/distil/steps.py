@@ -15,10 +15,15 @@ COMMAND_KEYS = ("command", "cmd", "script")
 QUERY_KEYS = ("query", "sql", "statement")
 SQL = re.compile(r"\s*(?:select|with|insert|update|delete|create|alter)\s.*\b(?:from|into|set|table)\b", re.I | re.S)
 METHOD = re.compile(r"get|post|put|patch|delete", re.IGNORECASE)
-# --name value, --name=value and NAME=value.
-OPTION = re.compile(r"(?<!\S)(?:--([\w-]+)[= ](?!-)|([A-Za-z_]\w*)=)[\"']?([^\s\"';&|]+)")
+# --name value, -name value, --name=value and NAME=value.
+OPTION = re.compile(r"(?<!\S)(?:-(?:-|(?=[a-z]{4}))([\w-]+)[= ](?!-)|([A-Za-z_]\w*)=)[\"']?([^\s\"';&|]+)")
 # The program and its subcommands.
-COMMAND_HEAD = re.compile(r"(?:cd \S+ && |sudo |\w+=\S+ )*([\w./-]+(?: [a-z][a-z0-9-]*(?!\S)){0,2})")
+COMMAND_HEAD = re.compile(r"(?:cd \S+ && |sudo |ssh \S+ |\w+=\S+ )*([\w./-]+(?: [a-z][a-z0-9-]*(?!\S)){0,2})")
+LOOKUP = re.compile(
+    r"(?:get|search|list|find|query|calculate|read|grep|glob|todo|update_plan)|"
+    r"(?:ls|cat|cd|pwd|head|tail|rg|sed|echo|git (?:status|diff|log))\b",
+    re.IGNORECASE,
+)
 
 
 @dataclass
@@ -37,6 +42,10 @@ class Step:
     @property
     def stands(self) -> bool:
         return self.status == "worked" and self.repealed_at is None
+
+    @property
+    def is_lookup(self) -> bool:
+        return bool(LOOKUP.match(self.action))
 
     @cached_property
     def data(self) -> Any:

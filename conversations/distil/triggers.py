@@ -4,124 +4,120 @@ import re
 
 from conversations.distil import cues
 from conversations.distil.evidence import Evidence
-from conversations.distil.parameters import Parameters
+from conversations.distil.parameters import KEY_PART, Parameters
 from conversations.distil.scope import is_request
-from conversations.distil.speech import clauses, sentences, without_opener
+from conversations.distil.speech import clauses, without_opener
 from conversations.distil.values import URL, either, likeness, terms
 from conversations.distil.wording import WORDING
+from skills.pack.slugs import HAN
 from skills.pack.trigger_notes import split_notes
 
-MAX_PHRASES = 5
+MAX_PHRASES = 4
 PHRASE_WORDS = 9
 PHRASE_CHARS = 18
 GAP = "\0"
 
-MONTHS = "january|february|march|april|may|june|july|august|september|october|november|december"
-DAYS = "(?:mon|tues|wednes|thurs|fri|satur|sun)day|today|tomorrow|yesterday|tonight"
-# What ties a request to one occasion.
+# What ties a request to one occasion: a value, a remark, a time, and after the first word a capitalised name.
 OCCASION = either(
-    rf"<[^<>]*>|\$\{{\w+\}}|\([^()]*\)|[\"“][^\"”]*[\"”]|"
-    rf"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|{DAYS}|"
-    rf"{MONTHS}|q[1-4])\b(?:'s)?|[$#]?\b\d[\w:.,%/-]*(?: ?[ap]m\b)?",
-    r"（[^（）]*）|(?:[今昨明前去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|"
-    r"周[一二三四五六日])的?",
-    r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区的?|[一二两三四五六七八九十]+[点月号]半?的?",
+    r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|<[^<>]*>|\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
+    r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b(?:'s)?",
+    r"[$#]?\b\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
+    r"（[^（）]*）|[今昨明前后去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日]",
+    r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区|[一二两三四五六七八九十]+[点月号]半?",
 )
-# A number's measure word, and the particle after a value, go with it.
+# The words that only held such a value in place go with it.
+EN_REMAINS = re.compile(rf"(?:\b(?:for|to|from|of|on|at|in|with|by|about|and|between) (?:the )?)?{GAP}", re.I)
 ZH_REMAINS = re.compile(
     rf"[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
 )
 ZH_FILLER = re.compile(
-    r"[这那][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|[里吧呢啊吗]$"
+    r"[这那有][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|[里吧呢啊吗了]$"
 )
-# Capitalised words after the first are somebody's or somewhere's name.
-PROPER_NAME = re.compile(r"(?<= )[A-Z][a-z]+(?:'s)?(?![\w-])")
-# Where a request turns to its particulars, or to its reasons.
-EN_TAIL = either(
-    rf" (?:for|to|from|of|on|at|in|with|by|about|and|between) (?:the )?{GAP}.*",
-    r" (?:so|because|but|as|that|which|if|when|and(?= \w+ (?:an?|the|my) )|for (?:me|us)|please)\b.*",
-)
-EN_DANGLING = re.compile(r"(?: (?:for|to|from|of|on|at|in|with|by|and|the|an?|my|our|this|these|as well|too))+$", re.I)
-ARTICLE = re.compile(r"\b(?:the|an?|my|our|this|these|those|some|a couple of) ", re.IGNORECASE)
+EN_TAIL = either(r" (?:so|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
+EN_EDGES = either(r"^(?:is|are|was|has) |(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|too))+$")
+EN_AND = either(rf" and (?:then )?(?=(?:{cues.VERBS}) )")
+ARTICLE = either(r"\b(?:the|an?|my|our|this|these|those|some|one of|a couple of) ")
+PRONOUN = either(r"^(\w+) (?:it|them)\b")
+SUBJECT = either(r"^(.+?) (?:for|of|on|in|is|are|has|have|(?-i:[a-z]+(?:ed|s)))\b.*")
 # 把 puts the object first. People ask as often the other way round.
 OBJECT_FIRST = re.compile(rf"[把将](?P<object>.{{2,12}}?)(?P<verb>(?:{cues.ZH_VERBS}|录|分|转|存|传|改).*)")
+# A long request describes its object at length. The verb and the noun are what recur.
+DESCRIBED = re.compile(rf"({cues.ZH_VERBS}|去)一[个家份款间][^，。]*\d.*?的([^，。的\d]{{2,5}})(?:[，。]|$)")
+# Undoing a job is asked for in nearly the same words as doing it.
+OPPOSITES = [
+    ("export", "import"), ("upload", "download"), ("create", "delete"), ("add", "remove"), ("book", "cancel"),
+    ("enable", "disable"), ("onboard", "offboard"), ("back up", "restore"), ("grant", "revoke"), ("open", "close"),
+    ("导出", "导入"), ("上传", "下载"), ("创建", "删除"), ("添加", "移除"), ("预订", "取消"), ("启用", "停用"),
+    ("入职", "离职"), ("备份", "恢复"), ("开通", "注销"), ("上线", "下线"),
+]  # fmt: skip
 
 
 def phrase_of(clause: str, parameters: Parameters) -> str:
     """A request as it could be made on any day: "Refund order A-1042 for Dana" becomes "Refund order"."""
-    text = parameters.generalised(URL.sub(GAP, cues.POLITE.sub("", without_opener(clause)).strip()))
-    text = OCCASION.sub(GAP, re.split("[:：]", text)[0])
-    if not text.isascii() and re.search("[\u3400-\u9fff]", text):
+    text = cues.POLITE.sub("", without_opener(clause)).strip()
+    if topic := cues.HELP_WITH.match(text):
+        act = ZH_FILLER.sub("", topic["act"])
+        text = act + topic["thing"].removesuffix("的") if len(act) <= 2 else act
+    text = OCCASION.sub(GAP, re.split("[:：]", parameters.generalised(URL.sub(GAP, text)))[0])
+    if HAN.search(text):
         text = ZH_FILLER.sub("", ZH_REMAINS.sub("", text)).strip()
-        text = re.sub(rf"^[把将](?=(?:{cues.ZH_VERBS})[到给成])", "", text)
-        # A long request describes its object at length. The verb and the noun are what recur.
-        if len(text) > PHRASE_CHARS - 6 and (long := re.fullmatch(rf"({cues.ZH_VERBS}).{{4,}}的(.{{2,8}})", text)):
-            text = long[1] + long[2]
-        return text[:PHRASE_CHARS].strip(" 的，,")
-    words = EN_TAIL.sub("", PROPER_NAME.sub(GAP, text)).replace(GAP, " ").split()
-    return EN_DANGLING.sub("", " ".join(words[:PHRASE_WORDS])).strip(" ,.?!-")
+        return re.sub(rf"^[把将](?=(?:{cues.ZH_VERBS})[到给成])", "", text)[:PHRASE_CHARS].strip(" 的，,")
+    words = EN_TAIL.sub("", EN_REMAINS.sub(" ", text)).split()
+    return EN_EDGES.sub("", " ".join(words[:PHRASE_WORDS])).strip(" ,.?!-")
 
 
 def trigger_phrases(evidence: Evidence, parameters: Parameters, name: str = "") -> list[str]:
-    asked = [evidence.request.clause] if evidence.request else []
-    for turn, message in evidence.turns:
-        if message["role"] == "user" and evidence.request and turn == evidence.request.turn:
-            opening = next((one for one in sentences(message["content"]) if asked[0] in one), "")
-            asked += [clause for clause in clauses(opening) if is_request(clause) and not cues.RULE.search(clause)]
-    asked += follow_ups(evidence).values()
+    """What was asked for, the rest of that sentence where it is about the work, and the tools that name the job."""
+    asked: list[str] = []
+    if request := evidence.request:
+        parts = [without_opener(clause) for clause in clauses(request.sentence)]
+        before = parts[: parts.index(request.clause)][-1:]
+        if described := DESCRIBED.search(request.sentence):
+            asked, parts, before = [described[1] + described[2]], [], []
+        elif before and (subject := SUBJECT.match(before[0])):
+            asked = [PRONOUN.sub(lambda verb: f"{verb[1]} {subject[1][0].lower()}{subject[1][1:]}", request.clause)]
+        asked = EN_AND.split(asked[0] if asked else request.clause)
+        asked += [one for one in parts if one != request.clause and is_request(one) and not cues.RULE.search(one)]
+        work = set().union(*(step.terms for step in evidence.worked[:20]), terms(asked[0]))
+        asked += [one for one in before if not cues.PERSONAL.search(one) and terms(one) & work]
+    if evidence.language == "en":
+        tools = [KEY_PART.findall(step.tool) for step in evidence.worked if not step.url and not step.is_lookup]
+        spoken = [" ".join(words).lower() for words in tools]
+        asked += [one for one in spoken if is_request(one) and (not asked or terms(one) & terms(asked[0]))]
     phrases: list[str] = []
-    for phrase in (phrase_of(clause, parameters) for clause in asked):
-        if terms(phrase) and not evidence.forbidden_in(phrase) and all(_differ(phrase, one) for one in phrases):
+    for phrase in (phrase_of(clause, parameters) for clause in dict.fromkeys(asked)):
+        is_new = all(likeness(terms(phrase), terms(one)) < 0.7 for one in phrases)
+        if len(terms(phrase)) > bool(phrases) and is_new and not evidence.forbidden_in(phrase):
             phrases.append(phrase)
-    if phrases and (turned := OBJECT_FIRST.fullmatch(phrases[0])) and len(turned["verb"]) == 2:
-        phrases.insert(1, turned["verb"] + turned["object"].rpartition("的")[2])
-    if name and (spoken := name.replace("-", " ").replace("_", " ")) not in phrases:
-        phrases.insert(1, spoken)
-    return phrases[:MAX_PHRASES]
+    if name and (given := re.sub("[-_]", " ", name)) not in phrases:
+        phrases.insert(1, given)
+    return phrases[:MAX_PHRASES] or [WORDING[evidence.language]["untitled"]]
 
 
-def follow_ups(evidence: Evidence) -> dict[int, str]:
-    """Later requests that led to a new kind of step, by the turn of that step."""
-    found: dict[int, str] = {}
-    tools: set[str] = set()
-    previous = evidence.request.turn if evidence.request else -1
-    for step in evidence.worked[:200]:
-        since = [one for one in evidence.statements if previous < one.turn < step.turn and not one.stands]
-        asked = [without_opener(clause) for one in since for clause in clauses(one.said)]
-        asked = [one for one in asked if cues.POLITE.match(one) and is_request(one) and terms(one) & step.terms]
-        kind = f"{step.action} {dict(step.fields).get('domain', '')}"
-        if asked and tools and kind not in tools:
-            found[step.turn] = max(asked, key=lambda one: len(terms(one) & terms(kind)))
-        tools.add(kind)
-        previous = step.turn
-    return found
-
-
-def name_from(phrases: list[str], language: str) -> str:
-    if not phrases:
-        return WORDING[language]["untitled"]
-    name = ARTICLE.sub("", phrases[0]).removeprefix("做")
+def name_from(phrase: str) -> str:
+    name = ARTICLE.sub("", phrase).removeprefix("做")
     turned = OBJECT_FIRST.fullmatch(name)
     name = turned["object"].rpartition("的")[2] + turned["verb"] if turned else name
     return name[:1].upper() + name[1:]
 
 
-def trigger_notes(evidence: Evidence, phrases: list[str]) -> str:
-    return f"{applicable_line(evidence, phrases)}\n{not_applicable_line(evidence)}"
-
-
 def applicable_line(evidence: Evidence, phrases: list[str], scene: str = "") -> str:
     words = WORDING[evidence.language]
-    phrases = phrases or [words["untitled"]]
     quoted = (", " if evidence.language == "en" else "").join(map(words["quote"].format, phrases))
-    template = words["scene" if evidence.request and evidence.request.is_explicit else "situation"]
-    what = phrases[0][:1].lower() + re.sub(r"\b(?:my|our)\b", "their", phrases[0][1:])
-    return words["applicable"].format(phrases=quoted, scene=scene or template.format(what))
+    return words["applicable"].format(phrases=quoted, scene=scene or words["scene"])
 
 
-def not_applicable_line(evidence: Evidence) -> str:
-    words = WORDING[evidence.language]
-    return words["not_applicable"].format(words["comma"].join([*exclusions(evidence), words["exclusions"]]))
+def not_applicable_line(evidence: Evidence, phrases: list[str]) -> str:
+    words, job = WORDING[evidence.language], name_from(phrases[0]).lower()
+    said = " ".join(phrases).lower()
+    opposite = [
+        re.sub(rf"(?<![a-z]){verb}(?![a-z])", other, job)
+        for pair in OPPOSITES
+        for verb, other in (pair, pair[::-1])
+        if other not in said
+    ]
+    scenes = [*exclusions(evidence), *(one for one in opposite if one != job), words["exclusions"]]
+    return words["not_applicable"].format(words["comma"].join(scenes))
 
 
 def exclusions(evidence: Evidence) -> list[str]:
@@ -129,21 +125,10 @@ def exclusions(evidence: Evidence) -> list[str]:
     return [scene for scene in excluded if not evidence.forbidden_in(scene)][:MAX_PHRASES]
 
 
-def proposed_tests(description: str) -> list[tuple[str, bool]]:
+def proposed_tests(description: str, language: str) -> list[tuple[str, bool]]:
     """Messages, and whether each should recall the skill. They come from the notes, so they hold nothing private."""
-    notes = split_notes(description)
-    should = [(phrase, True) for phrase in notes.phrases[:MAX_PHRASES]]
-    template = {scene for words in WORDING.values() for scene in re.findall(r"[\w ]+", words["exclusions"])}
-    template = {scene.strip() for scene in template}
-    should_not = [(scene, False) for scene in notes.exclusions if scene not in template][:MAX_PHRASES]
-    if should and not should_not:
-        about = notes.phrases[0]
-        near_miss = (
-            f"Explain the difference between “{about}” and the rest" if about.isascii() else f"{about}是什么意思"
-        )
-        should_not = [(near_miss, False)]
-    return should + should_not
-
-
-def _differ(first: str, second: str) -> bool:
-    return likeness(terms(first), terms(second)) < 0.7
+    notes, words = split_notes(description), WORDING[language]
+    should = notes.phrases[:MAX_PHRASES]
+    should_not = [scene for scene in notes.exclusions if scene not in words["exclusions"]][:MAX_PHRASES]
+    should_not = should_not or [words["near_miss"].format(phrase) for phrase in should[:1]]
+    return [(message, True) for message in should] + [(message, False) for message in should_not]

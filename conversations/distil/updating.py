@@ -31,7 +31,7 @@ def without_repealed(document: Document, evidence: Evidence) -> Document:
 def update_by_rules(current: Document, evidence: Evidence) -> Document:
     revised = without_repealed(current, evidence)
     lines = revised.body.split("\n")
-    handbook = Handbook(evidence, attach_rules=False)
+    handbook = Handbook(evidence)
     said = [*handbook.rules, *handbook.done, *handbook.failure]
     gone = _asked_to_remove(lines, evidence) | {
         number for one in said if (number := _replaced_by(one, lines)) is not None
