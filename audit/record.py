@@ -8,6 +8,7 @@ from audit.events import Action
 from audit.models import Event
 
 current_request_id: ContextVar[str] = ContextVar("request_id", default="")
+_NAMED_FREELY = ("skill", "proposal", "token", "secret")
 
 
 class Doer(Protocol):
@@ -40,11 +41,17 @@ def record(actor: Doer, action: Action, target: models.Model, **detail: Any) -> 
     )
 
 
-def mask_names(workspace_id: int, target_types: tuple[str, ...], containing: str, mask: Callable[[str], str]) -> int:
+def mask_names(workspace_id: int, containing: str, mask: Callable[[str], str]) -> int:
     """For a purge alone: an event's copy of a name may hold a leaked value. Returns how many events held one.
 
-    Who did what, when and to which id never changes.
+    Who did what, when and to which id never changes, and nor does the name of a person or a host.
     """
-    events = Event._base_manager.filter(workspace_id=workspace_id, target_type__in=target_types)
-    names = set(events.filter(target__icontains=containing).values_list("target", flat=True))
-    return sum(events.filter(target=name).update(target=mask(name)) for name in names if mask(name) != name)
+    events = Event._base_manager.filter(workspace_id=workspace_id)
+    named, masked = events.filter(target_type__in=_NAMED_FREELY), 0
+    for name in set(named.filter(target__icontains=containing).values_list("target", flat=True)):
+        if mask(name) != name:
+            masked += named.filter(target=name).update(target=mask(name))
+    for event in events.filter(action__in=(Action.SECRET_GRANTED, Action.SECRET_REVOKED)).order_by():
+        if (grantee := mask(event.detail["grantee"])) != event.detail["grantee"]:
+            masked += events.filter(pk=event.pk).update(detail=event.detail | {"grantee": grantee})
+    return masked

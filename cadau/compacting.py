@@ -9,9 +9,11 @@ def compact() -> bool:
         return False
     try:
         with connection.cursor() as cursor:
-            cursor.execute("VACUUM")
             if connection.vendor != "sqlite":
+                # The planner's statistics quote sample rows.
+                cursor.execute("VACUUM ANALYZE")
                 return True
+            cursor.execute("VACUUM")
             cursor.execute("PRAGMA wal_checkpoint(TRUNCATE)")
             busy, *_pages = cursor.fetchone()
     except OperationalError:

@@ -7,13 +7,15 @@ from django.utils.translation import get_language
 
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
-from conversations.access.tour import tour_of
+from conversations.access.tour import steps_on_offer
 from conversations.actions.conversations import create_conversation
 from conversations.actions.rounds import send_message
 from conversations.models.conversation import Conversation
 from conversations.models.round import Round
 from conversations.models.tour import Tour
 from conversations.transcripts.messages import normalise
+from skills.actions.state import archive_skill
+from skills.models.skill import Skill
 
 SAMPLES = Path(__file__).resolve().parent.parent / "samples"
 
@@ -32,13 +34,18 @@ def open_sample(*, actor: Actor) -> Conversation:
 
 def ask_again(*, actor: Actor) -> Round:
     """Start a conversation with a request like the sample's, in the sample's language."""
-    tour = tour_of(actor)
-    sample = _sample(tour.language if tour and tour.language else get_language())
-    return send_message(actor=actor, conversation=None, content=sample["later"])
+    tour = _own_tour(actor)
+    round = send_message(actor=actor, conversation=None, content=_sample(tour.language or get_language())["later"])
+    Tour.objects.filter(pk=tour.pk).update(later=round.conversation_id)
+    return round
 
 
-def dismiss_tour(*, actor: Actor) -> None:
+@transaction.atomic
+def end_tour(*, actor: Actor, archive: bool) -> Skill | None:
+    """Hide the steps for good. With `archive`, put the sample's skill away too, and return it."""
+    progress = steps_on_offer(actor)
     Tour.objects.filter(pk=_own_tour(actor).pk).update(dismissed=True)
+    return archive_skill(actor=actor, skill=progress.skill) if archive and progress and progress.skill else None
 
 
 def _own_tour(actor: Actor) -> Tour:

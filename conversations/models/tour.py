@@ -9,6 +9,8 @@ class Tour(models.Model):
 
     membership = models.OneToOneField(Membership, models.CASCADE, related_name="+")
     sample = models.ForeignKey(Conversation, models.SET_NULL, null=True, related_name="+")
+    # The conversation in which a similar request recalls the skill.
+    later = models.ForeignKey(Conversation, models.SET_NULL, null=True, related_name="+")
     language = models.CharField(max_length=16, blank=True)
     dismissed = models.BooleanField(default=False)
 

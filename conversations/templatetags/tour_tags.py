@@ -1,6 +1,7 @@
 from django import template
 
-from conversations.access.tour import progress_of
+from conversations.access.tour import guide_for, steps_on_offer
 
 register = template.Library()
-register.simple_tag(progress_of)
+register.simple_tag(steps_on_offer)
+register.simple_tag(guide_for)

@@ -22,9 +22,12 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role, Workspace
 from skills.access.skills import all_skills, load_files
 from skills.actions.revisions import next_revision, writing
+from skills.actions.usage import flush_uses
 from skills.models.content import Blob, Manifest, document_of
 from skills.models.proposal import Proposal
 from skills.models.skill import Skill, SkillVersion
+from skills.models.trigger_test import TriggerTest
+from skills.models.vector import SkillVector
 from skills.pack import rules
 from skills.pack.leaks import MARKER, Leak
 from skills.pack.slugs import slugify
@@ -49,11 +52,16 @@ class Purged:
 def purge_value(*, actor: Actor, value: str) -> Purged:
     actor.require_write(Role.ADMIN)
     eraser = _Eraser(value)
+    flush_uses()
     with writing(actor) as workspace:
         changed = {model: eraser.erase(model, owned) for model, owned in _tables(workspace)}
         eraser.drop_old_files()
         for skill in all_skills(actor).filter(pk__in=changed[Skill]):
             _recheck(actor, workspace, skill)
+        # Vectors were made from the text that held the value. The new revisions have them made again.
+        SkillVector.objects.filter(pk__in=changed[Skill]).delete()
+        if TriggerTest.objects.filter(pk__in=changed[TriggerTest]).update(vector_model="", vector=b""):
+            next_revision(actor, workspace)
         held = SkillVersion.objects.filter(pk__in=changed[SkillVersion]).values("id")
         skills = list(all_skills(actor).filter(pk__in=held).only("name").order_by("name"))
         counts = {
@@ -61,7 +69,7 @@ def purge_value(*, actor: Actor, value: str) -> Purged:
             "files": len(eraser.old_files),
             "proposals": len(changed[Proposal]),
         }
-        masked = mask_names(workspace.pk, ("skill", "proposal"), eraser.leak.anchor, eraser.leak.out_of_text)
+        masked = mask_names(workspace.pk, eraser.leak.anchor, eraser.leak.out_of_text)
         record(actor, Action.VALUE_PURGED, workspace, **counts, names_in_audit=masked)
     return Purged(skills, **counts, compacted=compact())
 

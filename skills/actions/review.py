@@ -1,5 +1,6 @@
 """Deciding on a proposal. `seen` is the stamp of the result that the reviewer read."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 from django.utils import timezone
@@ -7,7 +8,7 @@ from django.utils.translation import gettext as _
 
 from audit.events import Action
 from audit.record import record
-from cadau.errors import Conflict, Forbidden, Invalid, Stale
+from cadau.errors import Conflict, Forbidden, Invalid, Stale, TooLarge
 from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
@@ -17,6 +18,7 @@ from skills.actions.drafts import MAX_REASON, Origin, check
 from skills.actions.revisions import writing
 from skills.actions.skills import create_skill, update_skill
 from skills.actions.state import set_owner
+from skills.actions.trigger_tests import add_tests
 from skills.models.content import Writer
 from skills.models.proposal import Outcome, Proposal
 from skills.models.skill import Skill, SkillVersion
@@ -111,6 +113,9 @@ def _publish(actor: Actor, result: Result, origin: Origin, seen: str | None) -> 
         skill = create_skill(actor=actor, document=result.document, files=files, source=proposal.source, origin=origin)
     if result.skill is None or skill.version != result.skill.version:
         _credit_author(actor, proposal, skill)
+    # A skill that already has all the tests it can hold still gets its change.
+    with suppress(TooLarge):
+        add_tests(actor=actor, skill=skill, tests=proposal.tests)
     proposal.skill, proposal.published_version = skill, skill.version
 
 

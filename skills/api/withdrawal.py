@@ -7,7 +7,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cadau.api.base import View
-from skills.access.skills import get_skill
+from skills.access.skills import get_skill, get_version
 from skills.access.withdrawal import plan_withdrawal, recipients_of
 from skills.actions.purge import Purged, purge_value
 from skills.actions.usage import flush_uses
@@ -44,6 +44,7 @@ class RecipientSerializer(serializers.Serializer):
 
 class WithdrawalSerializer(serializers.Serializer):
     versions = serializers.ListField(child=serializers.IntegerField(), help_text="All that have this content.")
+    withdrawn = serializers.BooleanField()
     current_version = serializers.IntegerField()
     paused = serializers.BooleanField()
     recipients = RecipientSerializer(many=True)
@@ -51,16 +52,30 @@ class WithdrawalSerializer(serializers.Serializer):
 
 
 class Withdraw(View):
+    @extend_schema(operation_id="get_withdrawal", responses=WithdrawalSerializer)
+    def get(self, request: Request, skill_id: int, number: int) -> Response:
+        """Who received a version, and whether it is withdrawn. It needs the admin role."""
+        return self._answer(skill_id, number, None)
+
     @extend_schema(operation_id="withdraw_version", request=WithdrawSerializer, responses=WithdrawalSerializer)
     def post(self, request: Request, skill_id: int, number: int) -> Response:
         """Take a version out of use, and list who received it. It needs the admin role, and can be repeated."""
         skill = get_skill(self.actor, skill_id)
         purged = withdraw_version(actor=self.actor, skill=skill, version=number, **self.validated(WithdrawSerializer))
+        return self._answer(skill_id, number, purged)
+
+    def _answer(self, skill_id: int, number: int, purged: Purged | None) -> Response:
         flush_uses()
         skill = get_skill(self.actor, skill_id)
         versions = plan_withdrawal(self.actor, skill, number).versions
-        answer: dict[str, Any] = {"versions": versions, "current_version": skill.version, "paused": skill.paused}
-        answer |= {"recipients": recipients_of(self.actor, skill, versions), "purged": purged}
+        answer: dict[str, Any] = {
+            "versions": versions,
+            "withdrawn": get_version(skill, number).withdrawn_at is not None,
+            "current_version": skill.version,
+            "paused": skill.paused,
+            "recipients": recipients_of(self.actor, skill, versions),
+            "purged": purged,
+        }
         return Response(WithdrawalSerializer(answer).data)
 
 

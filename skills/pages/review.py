@@ -15,6 +15,7 @@ from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
 from skills.access import proposals
 from skills.actions.review import approve_proposal, edit_proposal, merge_proposal, reject_proposal
+from skills.actions.test_effect import effect_of
 from skills.models.proposal import Outcome, Proposal
 from skills.pages.skill_form import SkillForm
 
@@ -48,6 +49,7 @@ def proposal_page(request: HttpRequest, actor: Actor, proposal_id: int) -> HttpR
     result = merged if merged and merging else proposals.if_approved(actor, proposal)
     context |= {"result": result, "merged": merged, "merging": merging}
     context["own"] = proposals.needs_another_reviewer(actor, proposal)
+    context["effect"] = effect_of(actor=actor, skill=result.skill, document=result.document, extra_tests=proposal.tests)
     return render(request, "review/proposal.html", context)
 
 

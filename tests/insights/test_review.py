@@ -8,6 +8,7 @@ from skills.access.skills import get_version
 from skills.actions.drafts import Origin, check
 from skills.actions.proposals import propose
 from skills.actions.skills import roll_back_skill, update_skill
+from skills.actions.trigger_tests import add_tests
 from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack.export import PackFile
@@ -49,6 +50,16 @@ def test_an_approved_new_skill_belongs_to_its_author(editor, admin, skill):
     made = Skill.objects.get(pk=admin.api.post(api(proposal, "approve")).json()["skill_id"])
     assert (made.name, made.source, made.owner) == ("收据入账", "conversation", editor.user)
     assert list(made.files) == ["references/a.md"]
+
+
+def test_the_page_shows_the_effect_on_trigger_tests_and_approval_keeps_the_proposed_ones(editor, skill):
+    add_tests(actor=editor.actor, skill=skill, tests=[("把这张收据入账", True)])
+    notes = "适用：“登记车票”。\n不适用：收据入账。"
+    proposal = hold(editor, skill, description=notes, tests=[("帮我登记车票", True)])
+    effect = editor.browser.get(editor.url("proposal", proposal.pk)).context["effect"]
+    assert [trial.message for trial in effect.gains + effect.losses] == ["帮我登记车票", "把这张收据入账"]
+    editor.api.post(api(proposal, "approve"))
+    assert skill.trigger_tests.filter(message="帮我登记车票", should_recall=True).exists()
 
 
 def test_a_decision_is_made_once(editor, skill):
