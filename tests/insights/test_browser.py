@@ -49,7 +49,11 @@ def test_the_first_five_minutes_need_no_model(start_cadau, new_page, locale, sam
 def test_a_leaking_version_is_withdrawn_and_purged_then_audited(start_cadau, page):
     cadau = start_cadau()
     api = cadau.bootstrap()
-    written = {"name": "Renewals", "description": 'Use when: "renew the contract".', "body_markdown": "1. Open the CRM."}
+    written = {
+        "name": "Renewals",
+        "description": 'Use when: "renew the contract".',
+        "body_markdown": "1. Open the CRM.",
+    }
     skill = api.post("skills", json=written).json()["id"]
     api.patch(f"skills/{skill}", json={"body_markdown": f"1. Open the CRM as customer {VALUE}."})
     assert VALUE in api.post("recall", json={"message": "please renew the contract"}).json()["material"]

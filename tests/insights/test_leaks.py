@@ -44,7 +44,7 @@ def test_a_value_that_would_match_ordinary_text_is_refused(value):
 
 
 @settings(max_examples=30, derandomize=True, deadline=None)
-@given(st.text('aZ9-_/\\"+ %&é口令😀', min_size=6, max_size=20), st.text("bcd \n\"文", max_size=10))
+@given(st.text('aZ9-_/\\"+ %&é口令😀', min_size=6, max_size=20), st.text('bcd \n"文', max_size=10))
 def test_json_inside_text_stays_json_and_loses_only_the_value(middle, around):
     value = f"1{middle}7"
     for ascii_only in (True, False):
