@@ -14,6 +14,7 @@ from audit.models import Event
 from cadau.database import release_connection
 from cadau.errors import Invalid
 from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, whole_number
+from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 
@@ -33,6 +34,7 @@ def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
     actor.require(Role.ADMIN)
     events = Event.objects.filter(workspace_id=actor.workspace_id).order_by("-created_at", "-id")
     if query.get("actor"):
+        require_storable(query["actor"], "actor")
         events = events.filter(actor=query["actor"])
     if query.get("skill"):
         events = events.filter(skill_id=whole_number(query, "skill", default=1, most=MAX_ID))

@@ -1,31 +1,40 @@
-"""What to do next for a workspace's skills. Each kind of trouble is found in a fixed number of queries."""
+"""What to do next for a workspace's skills.
 
-from collections import defaultdict
+Each kind of trouble is first found as skill ids with a few facts. Only the lines that are shown load their skills.
+"""
+
+import math
+import time
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db.models import Count, Q, QuerySet, Sum
+from django.utils.formats import date_format
 from django.utils.module_loading import import_string
+from django.utils.timezone import localdate
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy, ngettext
 
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.insights import THUMBS
+from skills.access.library import library_of
 from skills.access.overlaps import overlapping_pairs
-from skills.access.skills import live_skills
-from skills.access.trigger_tests import failing_tests
+from skills.access.skills import HEAVY, all_skills, live_skills
+from skills.access.trigger_tests import live_tests, run_tests
 from skills.models.content import Source
 from skills.models.rating import Rating
 from skills.models.skill import Skill, SkillVersion
-from skills.pack.findings import Finding
 
 # Fewer thumbs than this on a version say nothing, and nor does a smaller fall in the share of thumbs up.
 MIN_RATINGS = 3
 MIN_DROP = 0.25
+_TESTS_AT_ONCE = 250
 
-Skills = dict[int, Skill]
+Found = list[tuple[int, Any]]
 
 
 class Fix(NamedTuple):
@@ -36,107 +45,232 @@ class Fix(NamedTuple):
     role: str = Role.EDITOR
 
 
-@dataclass(frozen=True)
-class Trouble:
+class Trouble(NamedTuple):
     skill: Skill
     detail: str
     fix: Fix
 
 
+class Kind(NamedTuple):
+    title: Any
+    advice: Any
+    icon: str
+    tone: str
+    find: Callable[["Checkup"], Found]
+    explain: Callable[[Skill, Any], tuple[str, Fix]]
+
+
 @dataclass(frozen=True)
 class Group:
-    kind: str
-    title: str
-    icon: str
-    troubles: list[Trouble]
+    """The troubles of one kind."""
+
+    actor: Actor
+    name: str
+    kind: Kind
+    found: Found
+
+    def troubles(self, rows: Found) -> list[Trouble]:
+        skills = all_skills(self.actor).defer(*HEAVY).in_bulk([skill_id for skill_id, _facts in rows])
+        return [Trouble(skills[key], *self.kind.explain(skills[key], facts)) for key, facts in rows]
+
+    def first_troubles(self) -> list[Trouble]:
+        return self.troubles(self.found[:5])
 
 
-def health_of(actor: Actor, only: Skill | None = None) -> list[Group]:
-    """The most pressing first. Paused, archived and built-in skills need nothing from anyone."""
-    rows = live_skills(actor).exclude(source=Source.BUILTIN).order_by("pk")
-    rows = rows.only("name", "version", "source", "archived_at", "last_recalled_at", "findings", "permissions")
-    skills = {skill.pk: skill for skill in (rows.filter(pk=only.pk) if only else rows)}
-    groups = (Group(kind, str(title), icon, list(find(actor, skills))) for kind, (title, icon, find) in KINDS.items())
-    return [group for group in groups if group.troubles]
+@dataclass
+class Checkup:
+    """Of one skill, or of all. Paused, archived and built-in skills need nothing from anyone."""
+
+    actor: Actor
+    only: Skill | None = None
+    seconds: float = math.inf
+    """How long to run trigger tests. The next checkup goes on from there."""
+    tests_left: int = field(default=0, init=False)
+
+    def groups(self) -> list[Group]:
+        """The most pressing first."""
+        return [group for group in map(self.group, KINDS) if group.found]
+
+    def group(self, name: str) -> Group:
+        return Group(self.actor, name, KINDS[name], KINDS[name].find(self))
+
+    @property
+    def skills(self) -> QuerySet[Skill]:
+        skills = live_skills(self.actor).exclude(source=Source.BUILTIN).order_by("pk")
+        return skills.filter(pk=self.only.pk) if self.only else skills
+
+    def remembered(self, key: Any, work: Callable[[], Any]) -> Any:
+        """A whole workspace's result is kept until one of its skills changes."""
+        memo = {} if self.only else library_of(self.actor).memo
+        if ("health", key) not in memo:
+            memo["health", key] = work()
+        return memo["health", key]
 
 
-def _edit(skill: Skill, label: str, field: str) -> Fix:
+def _edit(skill: Skill, label: str, field_name: str) -> Fix:
     if skill.is_editable:
-        return Fix(label, "edit_skill", (skill.pk,), f"#id_{field}")
+        return Fix(label, "edit_skill", (skill.pk,), f"#id_{field_name}")
     return Fix(_("Open the skill"), "skill", (skill.pk,), role=Role.VIEWER)
 
 
-def _poor_ratings(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    withdrawn = SkillVersion.objects.filter(workspace_id=actor.workspace_id, withdrawn_at__isnull=False)
-    gone = set(withdrawn.values_list("id", "version"))
+def _poorly_rated(checkup: Checkup) -> Found:
+    ratings = Rating.objects.filter(workspace_id=checkup.actor.workspace_id).values_list("skill_id", "version")
     shares: dict[int, dict[int, float]] = defaultdict(dict)
-    ratings = Rating.objects.filter(workspace_id=actor.workspace_id).values_list("skill_id", "version")
     for skill_id, version, up, down in ratings.annotate(**THUMBS):
-        if skill_id in skills and up + down >= MIN_RATINGS and (skill_id, version) not in gone:
+        if up + down >= MIN_RATINGS:
             shares[skill_id][version] = up / (up + down)
-    for skill_id, by_version in shares.items():
-        skill = skills[skill_id]
-        now, old = by_version.pop(skill.version, None), max(by_version, default=0)
-        if now is None:
+    gone = set(SkillVersion.objects.filter(id__in=shares).exclude(withdrawn_at=None).values_list("id", "version"))
+    return list(_drops(checkup.skills.filter(pk__in=shares), shares, gone))
+
+
+def _drops(skills: QuerySet[Skill], shares: dict[int, dict[int, float]], gone: set[Any]) -> Iterator[tuple[int, Any]]:
+    for skill_id, version in skills.values_list("pk", "version"):
+        if (now := shares[skill_id].pop(version, None)) is None:
             continue
-        facts = {"now": round(100 * now), "new": skill.version, "old": old}
-        if old and by_version[old] - now >= MIN_DROP:
-            detail = _("Thumbs up fell from %(then)d%% on v%(old)d to %(now)d%% on v%(new)d.")
-            back = Fix(_("Roll back to v%(number)s") % {"number": old}, "roll_back", (skill.pk, old))
-            fix = back if skill.is_editable else _edit(skill, "", "")
-            yield Trouble(skill, detail % (facts | {"then": round(100 * by_version[old])}), fix)
+        old = max((number for number in shares[skill_id] if (skill_id, number) not in gone), default=0)
+        facts = {"now": round(100 * now), "new": version}
+        if old and shares[skill_id][old] - now >= MIN_DROP:
+            yield skill_id, facts | {"old": old, "then": round(100 * shares[skill_id][old])}
         elif now < 0.5:
-            detail = _("Only %(now)d%% of thumbs on v%(new)d are up.") % facts
-            yield Trouble(skill, detail, _edit(skill, _("Mend the steps"), "body_markdown"))
+            yield skill_id, facts
 
 
-def _failing_tests(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    for skill_id, tests in failing_tests(actor).items():
-        if tests and skill_id in skills:
-            detail = ngettext("%(count)d trigger test fails.", "%(count)d trigger tests fail.", len(tests))
-            fix = Fix(_("See the tests"), "skill_tests", (skill_id,), role=Role.VIEWER)
-            yield Trouble(skills[skill_id], detail % {"count": len(tests)}, fix)
+def _explain_ratings(skill: Skill, facts: dict[str, int]) -> tuple[str, Fix]:
+    mend = _edit(skill, _("Mend the steps"), "body_markdown")
+    if "old" not in facts:
+        return _("Only %(now)d%% of thumbs on v%(new)d are up.") % facts, mend
+    back = Fix(_("Roll back to v%(number)s") % {"number": facts["old"]}, "roll_back", (skill.pk, facts["old"]))
+    detail = _("Thumbs up fell from %(then)d%% on v%(old)d to %(now)d%% on v%(new)d.") % facts
+    return detail, back if skill.is_editable else mend
 
 
-def _unset_secrets(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    declared = {skill: skill.permissions.get("secrets", []) for skill in skills.values()}
-    wanted = {name for names in declared.values() for name in names}
-    unset = set(import_string(settings.CADAU_UNSET_SECRETS)(actor.workspace, wanted))
-    for skill, names in declared.items():
-        if missing := [name for name in names if name in unset]:
-            detail = _("It needs %(names)s.") % {"names": ", ".join(missing)}
-            yield Trouble(skill, detail, Fix(_("Set the secrets"), "secrets", role=Role.ADMIN))
+def _failing(checkup: Checkup) -> Found:
+    actor, tests = checkup.actor, live_tests(checkup.actor).order_by("pk")
+    tests = tests.filter(skill=checkup.only) if checkup.only else tests
+    # A test makes no version, so what is remembered must also follow the tests themselves.
+    state = tests.aggregate(
+        count=Count("pk"),
+        ids=Sum("pk"),
+        wanted=Sum("pk", filter=Q(should_recall=True)),
+        embedded=Count("pk", filter=~Q(vector_model="")),
+    )
+    passed: dict[int, tuple[int, bool]] = checkup.remembered((actor.workspace.recall_mode, *state.values()), dict)
+    deadline = time.monotonic() + checkup.seconds
+    while len(passed) < state["count"]:
+        results = run_tests(actor, tests.filter(pk__gt=max(list(passed), default=0))[:_TESTS_AT_ONCE])
+        passed.update({result.test.pk: (result.test.skill_id, result.passed is not False) for result in results})
+        if not results or time.monotonic() >= deadline:
+            break
+    checkup.tests_left = max(state["count"] - len(passed), 0)
+    return Counter(skill_id for skill_id, passes in list(passed.values()) if not passes).most_common()
 
 
-def _overlaps(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    for one, other, _share in overlapping_pairs(actor):
-        if other.pk in skills:
-            one, other = other, one
-        if skill := skills.get(one.pk):
-            detail = _("The same messages would recall “%(name)s”.") % {"name": other.name}
-            yield Trouble(skill, detail, _edit(skill, _("Narrow the trigger notes"), "description"))
+def _explain_tests(skill: Skill, count: int) -> tuple[str, Fix]:
+    detail = ngettext("%(count)d trigger test fails.", "%(count)d trigger tests fail.", count) % {"count": count}
+    return detail, Fix(_("See the tests"), "skill_tests", (skill.pk,), role=Role.VIEWER)
 
 
-def _open_findings(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    for skill in skills.values():
-        if warnings := [stored for stored in skill.findings if stored["level"] != "info"]:
-            more = _("(and %(count)d more)") % {"count": len(warnings) - 1} if len(warnings) > 1 else ""
-            fix = Fix(_("See the findings"), "skill", (skill.pk,), "#findings", Role.VIEWER)
-            yield Trouble(skill, f"{Finding(**warnings[0]).message} {more}".strip(), fix)
+def _lacking_secrets(checkup: Checkup) -> Found:
+    declaring = checkup.skills.filter(permissions__has_key="secrets").values_list("pk", "permissions")
+    declared = checkup.remembered("secrets", lambda: [(key, own["secrets"]) for key, own in declaring])
+    wanted = {name for _key, names in declared for name in names}
+    unset = set(import_string(settings.CADAU_UNSET_SECRETS)(checkup.actor.workspace, wanted))
+    return [(key, missing) for key, names in declared if (missing := [name for name in names if name in unset])]
 
 
-def _never_recalled(actor: Actor, skills: Skills) -> Iterator[Trouble]:
-    detail, label = _("No message has called for it yet."), _("Improve the trigger notes")
-    for skill in skills.values():
-        if skill.last_recalled_at is None:
-            yield Trouble(skill, detail, _edit(skill, label, "description"))
+def _explain_secrets(_skill: Skill, names: list[str]) -> tuple[str, Fix]:
+    return _("It needs %(names)s.") % {"names": ", ".join(names)}, Fix(_("Set the secrets"), "secrets", role=Role.ADMIN)
 
 
-KINDS: dict[str, tuple[Any, str, Callable[[Actor, Skills], Iterator[Trouble]]]] = {
-    "ratings": (gettext_lazy("Poor ratings"), "trending-down", _poor_ratings),
-    "tests": (gettext_lazy("Failing trigger tests"), "flask-conical", _failing_tests),
-    "secrets": (gettext_lazy("Unset secrets"), "key-round", _unset_secrets),
-    "overlaps": (gettext_lazy("Overlapping skills"), "blend", _overlaps),
-    "findings": (gettext_lazy("Open findings"), "triangle-alert", _open_findings),
-    "unused": (gettext_lazy("Never recalled"), "moon", _never_recalled),
+def _overlapping(checkup: Checkup) -> Found:
+    def find() -> Found:
+        found = []
+        for pair in overlapping_pairs(checkup.actor):
+            # The newer skill is the one to narrow, unless it is not the one asked about.
+            for skill, other in (pair[1::-1], pair[:2]):
+                if skill.source != Source.BUILTIN and checkup.only in (None, skill):
+                    found.append((skill.pk, other.name))
+                    break
+        return found
+
+    return checkup.remembered("overlaps", find)
+
+
+def _explain_overlap(skill: Skill, other: str) -> tuple[str, Fix]:
+    detail = _("The same messages would recall “%(name)s”.") % {"name": other}
+    return detail, _edit(skill, _("Narrow the trigger notes"), "description")
+
+
+def _with_findings(checkup: Checkup) -> Found:
+    def find() -> Found:
+        rows = checkup.skills.values_list("pk", "findings")
+        return [(key, None) for key, findings in rows if any(finding["level"] != "info" for finding in findings)]
+
+    return checkup.remembered("findings", find)
+
+
+def _explain_findings(skill: Skill, _facts: None) -> tuple[str, Fix]:
+    messages = [finding.message for finding in skill.read_findings() if finding.level != "info"]
+    more = [_("(and %(count)d more)") % {"count": len(messages) - 1}] if len(messages) > 1 else []
+    return " ".join(messages[:1] + more), Fix(_("See the findings"), "skill", (skill.pk,), "#findings", Role.VIEWER)
+
+
+def _never_recalled(checkup: Checkup) -> Found:
+    return [(key, None) for key in checkup.skills.filter(last_recalled_at=None).values_list("pk", flat=True)]
+
+
+def _explain_unused(skill: Skill, _facts: None) -> tuple[str, Fix]:
+    detail = _("No message has called for it since %(day)s.") % {"day": date_format(localdate(skill.created_at))}
+    return detail, _edit(skill, _("Improve the trigger notes"), "description")
+
+
+KINDS = {
+    "ratings": Kind(
+        gettext_lazy("Poor ratings"),
+        gettext_lazy("People say that these do not help."),
+        "trending-down",
+        "bad",
+        _poorly_rated,
+        _explain_ratings,
+    ),
+    "tests": Kind(
+        gettext_lazy("Failing trigger tests"),
+        gettext_lazy("They miss a message that is theirs, or answer one that is not."),
+        "flask-conical",
+        "bad",
+        _failing,
+        _explain_tests,
+    ),
+    "secrets": Kind(
+        gettext_lazy("Unset secrets"),
+        gettext_lazy("Their requests fail until an admin stores the value."),
+        "key-round",
+        "warn",
+        _lacking_secrets,
+        _explain_secrets,
+    ),
+    "overlaps": Kind(
+        gettext_lazy("Overlapping skills"),
+        gettext_lazy("Two skills compete for the same messages."),
+        "blend",
+        "warn",
+        _overlapping,
+        _explain_overlap,
+    ),
+    "findings": Kind(
+        gettext_lazy("Open findings"),
+        gettext_lazy("Something in the text breaks a content rule."),
+        "triangle-alert",
+        "warn",
+        _with_findings,
+        _explain_findings,
+    ),
+    "unused": Kind(
+        gettext_lazy("Never recalled"),
+        gettext_lazy("Add phrases that people really say, or archive what nobody needs."),
+        "moon",
+        "",
+        _never_recalled,
+        _explain_unused,
+    ),
 }

@@ -1,3 +1,6 @@
+from dataclasses import dataclass
+from typing import Any
+
 from django.urls import path
 from drf_spectacular.utils import OpenApiParameter, extend_schema
 from rest_framework import serializers
@@ -7,7 +10,7 @@ from rest_framework.response import Response
 from cadau.api.base import PAGING, View, page_of
 from cadau.paging import whole_number
 from skills.access.audit import MAX_ID
-from skills.access.health import KINDS, health_of
+from skills.access.health import KINDS, Checkup, Group
 from skills.access.insights import MAX_DAYS, usage_report
 from skills.access.skills import get_skill
 
@@ -15,7 +18,8 @@ from skills.access.skills import get_skill
 class UsageDaySerializer(serializers.Serializer):
     date = serializers.DateField()
     recalls = serializers.IntegerField()
-    versions = serializers.ListField(child=serializers.IntegerField(), help_text="Those published that day.")
+    new_versions = serializers.IntegerField()
+    version = serializers.IntegerField(allow_null=True, help_text="In a skill's report, the day's last new version.")
 
 
 class TallySerializer(serializers.Serializer):
@@ -28,6 +32,8 @@ class TallySerializer(serializers.Serializer):
 
 class UsageReportSerializer(serializers.Serializer):
     recalls = serializers.IntegerField()
+    recalls_before = serializers.IntegerField(help_text="In the same length of time before this period.")
+    skills_recalled = serializers.IntegerField()
     up = serializers.IntegerField()
     down = serializers.IntegerField()
     sources = serializers.DictField(child=serializers.IntegerField(), help_text="Recalls by door; page is Messages.")
@@ -40,6 +46,21 @@ class TroubleSerializer(serializers.Serializer):
     skill_id = serializers.IntegerField()
     name = serializers.CharField()
     detail = serializers.CharField()
+
+
+@dataclass(frozen=True)
+class _Lines:
+    """All the groups as one list, of which only the page that is asked for is loaded."""
+
+    groups: list[Group]
+
+    def __getitem__(self, part: slice) -> list[dict[str, Any]]:
+        lines, start, stop = [], part.start, part.stop
+        for group in self.groups:
+            for skill, detail, _fix in group.troubles(group.found[start:stop]):
+                lines.append({"kind": group.name, "skill_id": skill.pk, "name": skill.name, "detail": detail})
+            start, stop = (max(end - len(group.found), 0) for end in (start, stop))
+        return lines
 
 
 class Usage(View):
@@ -63,12 +84,7 @@ class Health(View):
     @extend_schema(operation_id="list_troubles", parameters=PAGING, responses=page_of(TroubleSerializer))
     def get(self, request: Request) -> Response:
         """The skills that need attention, the most pressing first."""
-        rows = [
-            {"kind": group.kind, "skill_id": trouble.skill.pk, "name": trouble.skill.name, "detail": trouble.detail}
-            for group in health_of(self.actor)
-            for trouble in group.troubles
-        ]
-        return self.paged(rows, dict)
+        return self.paged(_Lines(Checkup(self.actor).groups()), dict)
 
 
 urlpatterns = [

@@ -11,6 +11,7 @@ from skills.models.content import Content, Source
 from skills.pack.findings import Finding
 
 _UNARCHIVED = Q(archived_at__isnull=True)
+_UNUSED = _UNARCHIVED & Q(paused=False, last_recalled_at__isnull=True)
 
 
 class Withdrawable(models.Model):
@@ -23,7 +24,8 @@ class Withdrawable(models.Model):
 class Versions(HistoricalRecords):
     def get_meta_options(self, model: Any) -> dict[str, Any]:
         once = models.UniqueConstraint(fields=["id", "version"], name="one_row_a_version")
-        return super().get_meta_options(model) | {"constraints": [once], "ordering": ["-version"]}
+        by_date = models.Index(fields=["workspace", "history_date", "source", "version"], name="version_by_date")
+        return super().get_meta_options(model) | {"constraints": [once], "indexes": [by_date], "ordering": ["-version"]}
 
 
 class Skill(Content):
@@ -71,6 +73,7 @@ class Skill(Content):
             models.Index(fields=["workspace", "revision"]),
             models.Index(fields=["workspace", "updated_at", "id"], condition=_UNARCHIVED, name="skill_by_update"),
             models.Index(fields=["workspace", "function_type"], condition=_UNARCHIVED, name="skill_by_type"),
+            models.Index(fields=["workspace", "id", "source"], condition=_UNUSED, name="skill_never_recalled"),
         ]
 
     def __str__(self) -> str:

@@ -59,7 +59,8 @@ def leak_it_everywhere(admin, editor, run_jobs):
         "assets/seal.png": PackFile(b"\x89PNG\r\n\x1a\n\0" + VALUE.encode()),
     }
     body = f"{BODY}\n{'填充。' * 3000}\n打开 https://crm.example.com/?q={quote(f'客户 {VALUE}')}\n"
-    skill = editor.write(f"给 {VALUE} 开单", f"{NOTES} {VALUE}", body, files, extra={"customer": VALUE})
+    header = {"extra": {"customer": VALUE}, "permissions": {"secrets": ["CRM_TOKEN"]}}
+    skill = editor.write(f"给 {VALUE} 开单", f"{NOTES} {VALUE}", body, files, **header)
     add_tests(actor=editor.actor, skill=skill, tests=[(f"给 {VALUE} 识别发票", True)])
     rejected = hold(admin, skill, body=f"1. 找 {VALUE}。")
     editor.api.post(f"/api/v1/proposals/{rejected.pk}/reject", {"comment": f"别写 {VALUE}"})

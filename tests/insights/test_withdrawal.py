@@ -44,7 +44,7 @@ def test_it_leaves_feeds_and_mcp_and_names_their_tokens(client, admin, viewer, h
     feed = urlsplit(viewer.api.post("/api/v1/feeds", {}).json()["url"]).path + "/.well-known"
 
     def served():
-        read = Mcp(viewer.api).send("tools/call", name="read_skill", arguments={"name": skill.slug})
+        read = Mcp(viewer.api).send("tools/call", name="read_skill", arguments={"skill": skill.slug})
         fetched = client.get(f"{feed}/skills/{skill.slug}/SKILL.md").text
         return ["外部邮箱" in text for text in (json.dumps(read, ensure_ascii=False), fetched)]
 
