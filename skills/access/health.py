@@ -33,6 +33,7 @@ from skills.models.skill import Skill, SkillVersion
 MIN_RATINGS = 3
 MIN_DROP = 0.25
 _TESTS_AT_ONCE = 250
+_FIRST_FEW = 5
 
 Found = list[tuple[int, Any]]
 
@@ -46,6 +47,7 @@ class Fix(NamedTuple):
 
 
 class Trouble(NamedTuple):
+    kind: str
     skill: Skill
     detail: str
     fix: Fix
@@ -60,21 +62,18 @@ class Kind(NamedTuple):
     explain: Callable[[Skill, Any], tuple[str, Fix]]
 
 
-@dataclass(frozen=True)
-class Group:
-    """The troubles of one kind."""
+class Line(NamedTuple):
+    kind: str
+    skill_id: int
+    facts: Any
 
-    actor: Actor
+
+class Group(NamedTuple):
     name: str
     kind: Kind
-    found: Found
-
-    def troubles(self, rows: Found) -> list[Trouble]:
-        skills = all_skills(self.actor).defer(*HEAVY).in_bulk([skill_id for skill_id, _facts in rows])
-        return [Trouble(skills[key], *self.kind.explain(skills[key], facts)) for key, facts in rows]
-
-    def first_troubles(self) -> list[Trouble]:
-        return self.troubles(self.found[:5])
+    size: int
+    troubles: list[Trouble]
+    """The first few."""
 
 
 @dataclass
@@ -87,12 +86,21 @@ class Checkup:
     """How long to run trigger tests. The next checkup goes on from there."""
     tests_left: int = field(default=0, init=False)
 
+    def lines(self, kind: str) -> list[Line]:
+        return [Line(kind, *found) for found in KINDS[kind].find(self)]
+
+    def explain(self, lines: list[Line]) -> list[Trouble]:
+        skills = all_skills(self.actor).defer(*HEAVY).in_bulk({line.skill_id for line in lines})
+        return [Trouble(kind, skills[key], *KINDS[kind].explain(skills[key], facts)) for kind, key, facts in lines]
+
     def groups(self) -> list[Group]:
         """The most pressing first."""
-        return [group for group in map(self.group, KINDS) if group.found]
-
-    def group(self, name: str) -> Group:
-        return Group(self.actor, name, KINDS[name], KINDS[name].find(self))
+        found = {name: lines for name in KINDS if (lines := self.lines(name))}
+        shown = self.explain([line for lines in found.values() for line in lines[:_FIRST_FEW]])
+        return [
+            Group(name, KINDS[name], len(lines), [trouble for trouble in shown if trouble.kind == name])
+            for name, lines in found.items()
+        ]
 
     @property
     def skills(self) -> QuerySet[Skill]:

@@ -10,7 +10,7 @@ from rest_framework.response import Response
 from cadau.api.base import PAGING, View, page_of
 from cadau.paging import whole_number
 from skills.access.audit import MAX_ID
-from skills.access.health import KINDS, Checkup, Group
+from skills.access.health import KINDS, Checkup
 from skills.access.insights import MAX_DAYS, usage_report
 from skills.access.skills import get_skill
 
@@ -50,17 +50,16 @@ class TroubleSerializer(serializers.Serializer):
 
 @dataclass(frozen=True)
 class _Lines:
-    """All the groups as one list, of which only the page that is asked for is loaded."""
+    """Only the page that is asked for loads its skills."""
 
-    groups: list[Group]
+    checkup: Checkup
 
     def __getitem__(self, part: slice) -> list[dict[str, Any]]:
-        lines, start, stop = [], part.start, part.stop
-        for group in self.groups:
-            for skill, detail, _fix in group.troubles(group.found[start:stop]):
-                lines.append({"kind": group.name, "skill_id": skill.pk, "name": skill.name, "detail": detail})
-            start, stop = (max(end - len(group.found), 0) for end in (start, stop))
-        return lines
+        lines = [line for kind in KINDS for line in self.checkup.lines(kind)]
+        return [
+            {"kind": kind, "skill_id": skill.pk, "name": skill.name, "detail": detail}
+            for kind, skill, detail, _fix in self.checkup.explain(lines[part])
+        ]
 
 
 class Usage(View):
@@ -84,7 +83,7 @@ class Health(View):
     @extend_schema(operation_id="list_troubles", parameters=PAGING, responses=page_of(TroubleSerializer))
     def get(self, request: Request) -> Response:
         """The skills that need attention, the most pressing first."""
-        return self.paged(_Lines(Checkup(self.actor).groups()), dict)
+        return self.paged(_Lines(Checkup(self.actor)), dict)
 
 
 urlpatterns = [

@@ -27,10 +27,11 @@ def health(request: HttpRequest, actor: Actor, skill_id: int = 0) -> HttpRespons
 
 @page()
 def troubles(request: HttpRequest, actor: Actor, kind: str) -> HttpResponse:
-    if kind not in KINDS or not (group := Checkup(actor, seconds=TEST_SECONDS).group(kind)).found:
+    checkup = Checkup(actor, seconds=TEST_SECONDS)
+    if kind not in KINDS or not (lines := checkup.lines(kind)):
         return go(request, actor, "insights")
-    shown = paginate(group.found, request.GET)
-    context = {"group": group, "page": shown, "troubles": group.troubles(shown.rows)}
+    shown = paginate(lines, request.GET)
+    context = {"kind": KINDS[kind], "size": len(lines), "page": shown, "troubles": checkup.explain(shown.rows)}
     return render(request, "insights/troubles.html", context)
 
 

@@ -90,7 +90,7 @@ def test_each_trouble_links_to_a_page_that_opens(admin, skill):
     assert [group.name for group in health] == ["tests", "secrets", "overlaps", "findings", "unused"]
     assert troubles(admin, "secrets") == ["It needs ERP_TOKEN."]
     for group in health:
-        fix = group.first_troubles()[0].fix
+        fix = group.troubles[0].fix
         assert admin.browser.get(admin.url(fix.page, *fix.arguments)).status_code == 200
         assert admin.browser.get(admin.url("troubles", group.name)).status_code == 200
 
