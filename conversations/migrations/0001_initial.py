@@ -381,6 +381,15 @@ class Migration(migrations.Migration):
                 ("language", models.CharField(blank=True, max_length=16)),
                 ("dismissed", models.BooleanField(default=False)),
                 (
+                    "later",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.SET_NULL,
+                        related_name="+",
+                        to="conversations.conversation",
+                    ),
+                ),
+                (
                     "membership",
                     models.OneToOneField(
                         on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspaces.membership"

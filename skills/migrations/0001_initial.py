@@ -531,6 +531,16 @@ class Migration(migrations.Migration):
                 name="skill_by_type",
             ),
         ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
+                condition=models.Q(
+                    ("archived_at__isnull", True), ("last_recalled_at__isnull", True), ("paused", False)
+                ),
+                fields=["workspace", "id", "source"],
+                name="skill_never_recalled",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="skill",
             constraint=models.UniqueConstraint(
@@ -564,6 +574,10 @@ class Migration(migrations.Migration):
             constraint=models.UniqueConstraint(
                 fields=("user", "round_id", "skill", "version"), name="one_rating_an_occasion"
             ),
+        ),
+        migrations.AddIndex(
+            model_name="skillversion",
+            index=models.Index(fields=["workspace", "history_date", "source", "version"], name="version_by_date"),
         ),
         migrations.AddConstraint(
             model_name="skillversion",
