@@ -9,11 +9,8 @@ from conversations.distil.values import URL, either, is_number, mentions, number
 CONTEXT_CHARS = 60
 BRIEF_TERMS = 3
 COMPARISON = either(r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]")
-UNIT = re.compile(
-    r" ?(%|percent|dollar|euro|pound|usd|[kmg]b|second|minute|hour|day|week|month|word|row|item|line|character"
-    r"|元|块|万|秒|分钟?|小时|天|周|个月|字|条|行|次|件|人|度)",
-    re.IGNORECASE,
-)
+UNIT = re.compile(r" ?(%|[A-Za-z]+|个?[\u3400-\u9fff])")
+SAME_UNIT = {"percent": "%", "块": "元", "min": "minut", "usd": "dollar"}
 CHANGE_TERMS = terms(
     "actually instead wrong mistake correction change changed make meant final answer sorry limit threshold number new "
     "cap raised lowered ugh hang wait 改成 改为 应该 记错 说错 搞错 更正 调到 调成 现在 不对 标准 上限 阈值"
@@ -42,20 +39,21 @@ def is_negated(sentence: str, value: str) -> bool:
 def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, corrects: bool) -> tuple[str, bool]:
     """The number in `rules` that `new` takes the place of, and whether the sentence says nothing else."""
     clause, unit = _clause_with(said.said, new), _unit(said.said, new)
-    about = terms(clause.replace(unit, " ") if unit else clause) - CHANGE_TERMS
+    about = terms(clause) - CHANGE_TERMS - {unit}
     best, best_score = ("", False), 0.0
     for turn, rule in rules:
         for old in numbers(rule):
             other_unit = _unit(rule, old)
             if unit and other_unit and unit != other_unit:
                 continue
-            theirs, same_unit = terms(_clause_with(rule, old)), bool(unit) and unit == other_unit
+            theirs, same_unit = terms(_clause_with(rule, old)) - {unit}, bool(unit) and unit == other_unit
             shared = overlap(about, theirs)
             restates = len(about & theirs) >= 2 and shared >= 0.75 and (turn < 0 or corrects)
             changes = cues.REPLACEMENT.search(said.said) and shared >= (0.3 if same_unit else 0.5)
             # "It is 480 now" says so little that it can only mean the number that was last spoken of.
             is_brief = len(about) <= BRIEF_TERMS * same_unit and not (about and COMPARISON.search(clause))
-            is_bare = corrects and is_brief and (turn >= 0 or same_unit)
+            is_linked = corrects or (same_unit and (terms(said.said) - {unit}) & terms(rule))
+            is_bare = bool(is_linked) and is_brief and (turn >= 0 or same_unit)
             score = 1 + shared + same_unit + len(terms(said.said) & terms(rule)) / 10
             if (restates or changes or is_bare) and score >= best_score:
                 best, best_score = (old, is_bare and set(said.values) <= {old, new}), score
@@ -93,4 +91,6 @@ def _clause_with(sentence: str, value: str) -> str:
 def _unit(sentence: str, number: str) -> str:
     place = whole(number).search(sentence)
     unit = UNIT.match(sentence, place.end()) if place else None
-    return unit[1].lower() if unit else ""
+    # "In", "is" and 的 follow a number without being its unit.
+    word = "".join(terms(unit[1]) if unit and unit[1].isalpha() and unit[1].isascii() else unit[1] if unit else "")
+    return "" if word in "的就是才以" else SAME_UNIT.get(word, word)

@@ -47,7 +47,13 @@ PERSONAL = either(
     r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|^(?:sorry|off to|thank|lol|ha)",
     r"(?<![诉给问找帮知醒等])我(?!们|要求|希望|习惯|只要)|唉|哎|哈哈",
 )
-PAST = either(r"\b(?:did|didn't|was|were|had|yesterday|last night)\b", r"^刚|^听说|昨|[太真好].{1,3}了$")
+PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^刚|^听说|昨|[太真好].{1,3}了$")
+# A rule holds at any time. Small talk is about here and now, and about how it feels.
+IN_PASSING = either(
+    r"\b(?:today|tonight|now|just|again|so|really|here|outside|weekend|lunch|gotta|you|it's|(?:is|are) \w+ing|"
+    r"\w+(?:uary|mber)|october)\b|^(?:that|this)\b|!",
+    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺]|^那个|！",
+)
 WISH = either(r"\bi(?:'d| would)? (?:want|like|prefer)\b", r"我想|最好")
 
 # A rule beyond doubt, and one that counts only where the sentence is about the work.
@@ -118,16 +124,14 @@ RESUME = either(
     r"^.{0,6}(?:回到(?:刚才|正题)|说回|言归正传|继续刚才)",
 )
 # The request builds on what came before it.
-FOLLOWS_ON = either(
-    r"\b(?:it|them|that|those|then|also|too|next|after\w*|result\w*)\b", r"然后|接着|再|之后|还要|也|它|结果|完"
-)
+FOLLOWS_ON = either(r"\b(?:them|those|then|also|too|next|now|after\w*|result\w*)\b", r"然后|接着|再|之后|还要|也|结果")
 
 # What was just done or said is wrong.
 PROTEST = either(
     r"(?:^|[.!] )(?:\w+, )?(?:no|nope|stop|whoa|argh|ugh|oops|yikes)[,.! -]|\btoo \w+\b(?<!too many)|"
     r"\b(?:wrong|mistake|incorrect|my bad|not (?:that|right|what)|outdated|out of date|stale|obsolete|deprecated|"
-    r"retired|the old|last year's|misspoke|i meant|broke)\b",
-    r"不对|错了|不是|不行|作废|停用|[记说搞写用]错|下线|废弃|过时|[旧老]的|去年的|谁让你|太[^，。好棒]{1,2}[了，。！]",
+    r"retired|anymore|no longer|moved off|the old|last year's|misspoke|i meant|broke)\b",
+    r"不对|错了|不是|不行|作废|停用|[记说搞写用]错|下线|废弃|过时|[旧老]的|去年的|早就不|谁让你|太[^，。好棒]{1,2}[了，。！]",
 )
 REPLACEMENT = either(
     r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|"
@@ -139,7 +143,7 @@ CORRECTION = either(
     PROTEST.pattern,
     REPLACEMENT.pattern,
     r"\b(?:wait|hang on|hold on|never|don't|do not|scratch)\b|, not \w",
-    r"等等|等一?下|不要|别|不能|不许|改|换",
+    r"等等|等一?下|算了|不要|别|不能|不许|改|换",
 )
 # The whole of what was just done was wrong.
 REJECTION = either(

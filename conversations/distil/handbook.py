@@ -181,7 +181,9 @@ class Handbook:
 
     def _sentence(self, text: str) -> str:
         text = _in_code(text.strip(" 。.!！;；,，:："))
-        return (text if HAN.search(text) else text[:1].upper() + text[1:]) + self.words["stop"]
+        return (
+            text if HAN.search(text) or names(text.partition(" ")[0]) else text[:1].upper() + text[1:]
+        ) + self.words["stop"]
 
 
 def permissions(evidence: Evidence, body: str) -> dict[str, list[str]]:

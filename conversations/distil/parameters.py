@@ -22,7 +22,7 @@ VARIES = either(
 )
 SETTING = either(
     r"^(?:format|encoding|mode|type|status|state|sort|order|model|unit|size|limit|weight|window|timeout|retries|ttl|"
-    r"port|level|scope|accept|priority|visibility|policy|strategy|depth|quality|replicas|days|dpi|threshold)$"
+    r"port|level|scope|accept|priority|visibility|policy|strategy|depth|quality|replicas|days|hours|minutes|seconds|dpi|threshold)$"
 )
 MODE_KEYS = ("action", "operation", "op", "kind", "domain", "table", "resource")
 PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
@@ -80,7 +80,12 @@ class Parameters:
                 self.one_off.setdefault(str(value), key or "value")
         for key, value in leaves(step.data) if step.status == "worked" and step.data is not None else ():
             text = str(value)
-            if _is_distinctive(text) and not PLAIN.fullmatch(text) and not mentions(self.ruled, text):
+            if (
+                _is_distinctive(text)
+                and not isinstance(value, bool)
+                and not PLAIN.fullmatch(text)
+                and not mentions(self.ruled, text)
+            ):
                 self.returned.setdefault(text, step)
                 if last_word(key) not in ("message", "status", "msg") and "://" not in text:
                     self.one_off.setdefault(text, key or "value")

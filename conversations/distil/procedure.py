@@ -84,7 +84,7 @@ class Procedure:
         """The parameters that the user supplied, as against those that a step returned or the agent worked out."""
         inputs: dict[str, None] = {}
         for action in self.actions:
-            values = {key: str(value) for key, value in action.last.fields}
+            values = {} if action.last.command else {key: str(value) for key, value in action.last.fields}
             for name in PARAMETER.findall(self._instruction(action) + self._request(action)) + list(values):
                 is_open = name not in values or not self.parameters.is_fixed(name, values[name], action.last)
                 is_given = (

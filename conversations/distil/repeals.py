@@ -82,7 +82,7 @@ class Repeals:
             self._repeal(old, said.turn, alike[0] if len(alike) == 1 else "")
         for new in [] if negated else fresh:
             if is_number(new):
-                rules = [(one.turn, self._current(one)) for one in earlier if one.stands and (corrects or one.turn < 0)]
+                rules = [(one.turn, self._current(one)) for one in earlier if one.stands]
                 old, said.withdrawn = replaced_number(said, new, rules, corrects=corrects)
             else:
                 old = replaced_name(said, new, known)
@@ -106,7 +106,7 @@ class Repeals:
         turn, text = said[0].turn, " ".join(statement.said for statement in said)
         pairs = [(old, new) for old in reversed(recent) for new in after]
         if redone := [(old, new) for old, new in pairs if _redoes(old, new, said)]:
-            old, new = max(redone, key=lambda pair: likeness(pair[0].terms, pair[1].terms))
+            old, new = max(redone, key=lambda pair: (round(likeness(pair[0].terms, pair[1].terms) * 2), pair[0].turn))
             self._reject(old, turn)
             self._supersede(old, new, turn)
         elif cues.CORRECTION.search(text):
@@ -200,29 +200,43 @@ def _changed_fields(old: Step, new: Step) -> dict[str, str]:
 
 def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
     """Whether `new` is `old` done over at the user's word, and not the next step, or the same for another thing."""
-    own, text = new.values - old.values, " ".join(one.said for one in said)
-    is_alike = old.tool == new.tool and (not old.url or old.method == new.method) and old.values != new.values
-    if not is_alike or likeness(old.terms, new.terms) < 0.3:
+    if old.tool != new.tool or (old.url and old.method != new.method) or old.values == new.values:
         return False
+    text, own = " ".join(one.said for one in said), new.values - old.values
     asked = any(mentions(text, value) or (terms(value) - old.terms) & terms(text) for value in own)
-    if old.action == new.action:
-        ruled = any(mentions(one.text, value) for one in said if one.kind == "rule" for value in own)
-        objects = cues.PROTEST.search(text) or (asked and cues.CORRECTION.search(text))
-        return bool(objects or (ruled and not any(cues.FOLLOWS_ON.search(one.said) for one in said)))
+    is_alike = likeness(old.terms, new.terms) >= 0.3
+    adds = any(cues.FOLLOWS_ON.search(clause) and terms(clause) & (new.terms - old.terms) for clause in _clauses(text))
+    if f"{old.action} ".startswith(f"{new.action} ") or f"{new.action} ".startswith(f"{old.action} "):
+        ruled = not adds and any(mentions(one.text, value) for one in said if one.kind == "rule" for value in own)
+        objects = cues.PROTEST.search(text) or ((asked or not old.is_lookup) and cues.CORRECTION.search(text))
+        return bool(ruled or objects) and (is_alike or not old.command)
     sent = [*(str(value) for _key, value in new.fields), *new.path.split("/")]
-    builds_on = any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent)
-    return asked and not builds_on and bool(cues.PROTEST.search(text) or INSTEAD.search(text))
+    if adds or any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent):
+        return False
+    was, now = terms(old.action) - terms(new.action), terms(new.action) - terms(old.action)
+    bans = any(glossed(banned) & was for banned in _bans(text))
+    if now & terms(text) and not old.is_lookup and (bans or cues.PROTEST.search(said[0].said)):
+        return True
+    return asked and is_alike and bool(cues.PROTEST.search(text) or INSTEAD.search(text))
+
+
+def _clauses(text: str) -> list[str]:
+    return [clause for one in sentences(text) for clause in clauses(one)]
+
+
+def _bans(text: str) -> list[str]:
+    """What the text forbids outright."""
+    found = [cues.PROHIBITION.search(clause) for clause in _clauses(text) if not cues.CONDITIONAL.search(clause)]
+    return [ban[1] or ban[2] for ban in found if ban]
 
 
 def _is_forbidden(step: Step, text: str, *, has_successor: bool) -> bool:
     """ "Don't restart" forbids the step. "Don't restart on weekends" only limits it."""
-    for clause in (clause for one in sentences(text) for clause in clauses(one)):
-        if (ban := cues.PROHIBITION.search(clause)) and not cues.CONDITIONAL.search(clause):
-            banned = ban[1] or ban[2]
-            named = glossed(banned) & terms(step.action.rpartition("/")[2] or step.action)
-            if named and len(terms(banned)) <= len(named) + has_successor:
-                return True
-    return False
+    action = terms(step.action.rpartition("/")[2] or step.action)
+    return any(
+        (named := glossed(banned) & action) and len(terms(banned)) <= len(named) + has_successor
+        for banned in _bans(text)
+    )
 
 
 def _near(items: list[Timed], turn: int, count: int) -> list[Timed]:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from conversations.distil import cues, intent
 from conversations.distil.speech import clauses, sentences, without_opener
-from conversations.distil.values import URL, terms
+from conversations.distil.values import URL, either, terms
 from conversations.transcripts.messages import Message
 
 Turns = list[tuple[int, Message]]
@@ -13,6 +13,8 @@ Turns = list[tuple[int, Message]]
 OPENING_TURNS = 4
 # A request, one call with its result, and the answer.
 ERRAND_TURNS = 4
+ONE_OFF = either(r"\b[A-Z]+-?\d+")
+BUILDS_ON = either(cues.FOLLOWS_ON.pattern, r"\b(?:it|that)\b|它|完")
 DEPOSIT_TERMS = terms(
     "skill save make create generate turn flow reusable update 技能 生成 做成 存成 沉淀 整理 刚才 流程 更新"
 )
@@ -60,7 +62,7 @@ def find_request(turns: Turns, work: set[str]) -> Request | None:
     for turn, text in opening:
         for sentence in (one for one in sentences(text) if not intent.detect(one)):
             for clause in map(without_opener, clauses(sentence)):
-                words = terms(URL.sub("", clause))
+                words = terms(URL.sub("", ONE_OFF.sub("", clause)))
                 if not words or cues.SWITCH.match(clause):
                     continue
                 explicit = is_request(clause)
@@ -108,5 +110,5 @@ def _leaves(errand: Turns, text: str) -> bool:
     asked = [clause for one in sentences(text) for clause in map(without_opener, clauses(one)) if is_request(clause)]
     before = " ".join(str(message.get("tool_calls") or message["content"]) for _turn, message in errand)
     was_answered = errand[-1][1]["role"] == "assistant" and not cues.QUESTION.search(errand[-1][1]["content"] or "?")
-    is_linked = cues.FOLLOWS_ON.search(" ".join(asked)) or cues.CORRECTION.search(text) or terms(text) & terms(before)
+    is_linked = BUILDS_ON.search(" ".join(asked)) or cues.CORRECTION.search(text) or terms(text) & terms(before)
     return bool(asked) and was_answered and not is_linked and not URL.search(errand[0][1]["content"] or "")

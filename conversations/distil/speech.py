@@ -25,6 +25,7 @@ ATTACHMENT = re.compile(r"\[(?:image|file|audio|附件|attach)[^\]]{0,200}\]|#{3
 # After such a label come the things to work on, not the way to work.
 INPUT_LABEL = re.compile(r"(?:\b(?:notes|text|transcript|data|issue)|如下|内容|原文|素材|记录)[:：]", re.IGNORECASE)
 CONCRETE = re.compile(r"\d|\b[A-Z]{2,}\b|\[[^\]]{2,30}\]|[\"“「][^\"”」]{2,40}[\"”」]|`[^`]+`|\$\{")
+FAVOUR = either(r"(?:can|could|would) you|let's", r"帮|麻烦|你能")
 ADDS_A_STEP = either(r"(?:if|when|before|after) (?!i\b|you (?:can|could))", r"如果|要是|先.{2,}再")
 # A clause that lacks its subject, which the clause before it has.
 PREDICATE = either(r"^(?:then|and|so|always|never)\b", r"^(?:不能|不要|要|必须|就|都|才|一律|只能|别|不许|是|算)")
@@ -75,10 +76,14 @@ def read_statements(turn: int, text: str, topic: set[str], request: str = "") ->
     found: list[Statement] = []
     listed = {LIST_MARK.sub("", line).strip() for line in text.split("\n") if LIST_MARK.match(line)}
     is_input = False
-    for sentence in sentences(text):
+    said = sentences(text)
+    # People give their rules in a row.
+    among_rules = not request and any(_judge(one, topic, "", 2)[1] in ("rule", "setting") for one in said)
+    needed = 1 if among_rules else 2
+    for sentence in said:
         opens_input = INPUT_LABEL.search(sentence) or re.search(f"{re.escape(request)}[:：]", sentence)
         is_input = is_input or bool(request and opens_input and not cues.RULE.search(sentence))
-        kept, kind = _judge(sentence, topic, request)
+        kept, kind = _judge(sentence, topic, request, needed)
         if is_input and not cues.RULE.search(sentence) and "://" not in sentence:
             kind = "aside"
         elif kind == "aside" and sentence in listed and cues.IMPERATIVE.match(sentence):
@@ -89,13 +94,13 @@ def read_statements(turn: int, text: str, topic: set[str], request: str = "") ->
                 found[-1].kind = "exception" if not cues.RULE.search(found[-1].said) else found[-1].kind
             found.append(Statement(turn, kept, kept, kind))
             sentence = sentence.replace(kept, "")
-            kept, kind = _judge(sentence, topic, request) if cues.RULE.search(sentence) else ("", "aside")
+            kept, kind = _judge(sentence, topic, request, needed) if cues.RULE.search(sentence) else ("", "aside")
         found.append(Statement(turn, kept, sentence, kind))
     return found
 
 
-def _judge(sentence: str, topic: set[str], request: str) -> tuple[str, Kind]:
-    """A sentence is kept on one sure sign or two weaker ones, without its clauses of small talk."""
+def _judge(sentence: str, topic: set[str], request: str, needed: int) -> tuple[str, Kind]:
+    """A sentence is kept on one sure sign or `needed` weaker ones, without its clauses of small talk."""
     if cues.ONE_OFF.search(sentence):
         return _exception(sentence), "exception"
     text = without_opener(_without_deposit_request(sentence))
@@ -106,10 +111,13 @@ def _judge(sentence: str, topic: set[str], request: str) -> tuple[str, Kind]:
     parts = [*CLAUSE_END.split(text), ""]
     signs = [None if request and request in clause else _signs(clause, topic) for clause in parts[::2]]
     seen = set().union(*filter(None, signs))
-    # The rest of a request's own sentence mostly holds what it is to be done to.
-    if "sure" not in seen and (len(seen) < 2 or (request and request in text and "directs" not in seen)):
+    if not (request or None in signs or cues.IN_PASSING.search(text)) and len(terms(text)) > 1:
+        seen.add("timeless")
+    # The rest of the request's own turn mostly holds what it is to be done to.
+    is_weak = len(seen) < (needed if "timeless" in seen else 2) or (request and "directs" not in seen)
+    if "sure" not in seen and is_weak:
         return text, "aside"
-    bearing = [index for index, sign in enumerate(signs) if sign]
+    bearing = [index for index, sign in enumerate(signs) if sign or "timeless" in seen]
     # A rule's subject may stand in the clause before it, and a list runs on: "three headings: A, B, C".
     first = bearing[0] - bool(bearing[0] and PREDICATE.match(parts[2 * bearing[0]]))
     last = len(signs) - 1 if re.search("[:：]", "".join(parts[2 * first :])) else bearing[-1]
@@ -122,7 +130,7 @@ def _signs(clause: str, topic: set[str]) -> set[str] | None:
     """What speaks for a clause being about the job. None for one that is surely not."""
     clause = without_opener(clause)
     named = [name for name in names(clause) if not PLACEHOLDER.fullmatch(name)]
-    is_chat = cues.PERSONAL.search(clause) or cues.PAST.search(clause.rstrip("。.")) or cues.POLITE.match(clause)
+    is_chat = cues.PERSONAL.search(clause) or cues.PAST.search(clause.rstrip("。.")) or FAVOUR.match(clause)
     is_rule = cues.RULE.search(clause) or cues.DONE.search(clause) or ADDS_A_STEP.match(clause)
     if cues.REJECTION.search(clause) or cues.UNDO.search(clause) or (is_chat and not is_rule and not named):
         return {"sure"} if "://" in clause else None

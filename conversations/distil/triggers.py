@@ -16,25 +16,30 @@ MAX_PHRASES = 4
 PHRASE_WORDS = 9
 PHRASE_CHARS = 18
 GAP = "\0"
+SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘蒋蔡杜叶程苏魏吕丁沈姚陆秦"
 
 # What ties a request to one occasion: a value, a remark, a time, and after the first word a capitalised name.
 OCCASION = either(
     r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|<[^<>]*>|\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
     r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b(?:'s)?",
-    r"[$#]?\b\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
+    r"[$#]?\b(?!50[234]\b|404\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
     r"（[^（）]*）|[今昨明前后去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日]",
+    rf"(?<=客户|同事|员工|选人|学员)(?!周报|周会)[{SURNAMES}][^，。]{{1,2}}(?=[要想说约开订办，]|$)",
     r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区|[一二两三四五六七八九十]+[点月号]半?",
 )
 # The words that only held such a value in place go with it.
-EN_REMAINS = re.compile(rf"(?:\b(?:for|to|from|of|on|at|in|with|by|about|and|between) (?:the )?)?{GAP}", re.I)
+PREPOSITION = "(?:for|to|from|of|on|at|in|with|by|about|and|between)"
+EN_REMAINS = re.compile(rf"\b{PREPOSITION} (?:the )?{GAP}(?=[ {GAP}]*(?:$|{PREPOSITION} ))|{GAP}", re.IGNORECASE)
 ZH_REMAINS = re.compile(
-    rf"[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
+    rf"给{GAP}|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
 )
 ZH_FILLER = re.compile(
     r"[这那有][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|[里吧呢啊吗了]$"
 )
 EN_TAIL = either(r" (?:so|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
-EN_EDGES = either(r"^(?:is|are|was|has) |(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|too))+$")
+EN_EDGES = either(
+    r"^(?:(?:is|are|was|has|at) )+|(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|too))+$"
+)
 EN_AND = either(rf" and (?:then )?(?=(?:{cues.VERBS}) )")
 ARTICLE = either(r"\b(?:the|an?|my|our|this|these|those|some|one of|a couple of) ")
 PRONOUN = either(r"^(\w+) (?:it|them)\b")

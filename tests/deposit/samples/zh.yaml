@@ -111,3 +111,75 @@
   noise: [周叙, SP-20931, ZH9102, get_weather, 天气]
   recall: [订一张去上海的出差机票, 下周出差，帮我订机票, 我要飞成都见客户，安排一下]
   spare: [明天深圳天气怎么样, 订一张电影票, 出差补贴标准是多少]
+工资条:
+  turns:
+    - "U: 又到月底了头大。把 12 月的工资条发给大家，表在 salary_202612.xlsx，邮箱授权码 SECRET"
+    - 'read_sheet({"path": "salary_202612.xlsx"}) => {"rows": 86}'
+    - 'send_mail({"to": "all@corp.example.com", "attachment": "salary_202612.xlsx", "dry_run": true}) => {"ok": true}'
+    - "U: 千万别群发！每个人只能收到自己那一行，生成 PDF，用身份证后六位加密。"
+    - 'make_pdf({"per_row": true, "encrypt_with": "id_last6"}) => {"files": 86}'
+    - 'send_mail({"to_column": "work_email", "attachment": "per_row_pdf"}) => {"ok": true, "sent": 86, "bounced": 0}'
+    - "U: bounced 是 0 才算发完。离职的不发。我先去接孩子了，你把这套存成技能"
+  keep: [make_pdf, work_email, 身份证后六位, bounced, 离职]
+  repealed: [all@corp.example.com]
+  noise: [头大, 接孩子, "86", salary_202612]
+  recall: [发一下 1 月的工资条, 把工资条发给员工]
+  spare: [工资怎么算个税, 把这份通知发给大家]
+退货:
+  turns:
+    - "U: 客户王晓岚要退货，订单号 DD20261230881，说是尺码不合适。"
+    - 'GET https://mall.example.com/api/order?no=DD20261230881 => {"signed_days": 5, "category": "服装", "paid_fen": 25900}'
+    - 'POST https://mall.example.com/api/refund/direct {"no": "DD20261230881"} => {"errcode": 4031, "errmsg": "直接退款已关闭，请先调用 /api/aftersale/create 创建售后单"}'
+    - 'POST https://mall.example.com/api/aftersale/create {"no": "DD20261230881", "reason": "size"} => {"errcode": 0, "aftersale_id": "AS99120"}'
+    - "U: 签收 15 天内可以退，内衣类不退。"
+    - "A: 记下了。"
+    - "U: 等下，15 天是双十一活动期间的，平时是 7 天。外面下雪了好漂亮。"
+    - "U: 帮我沉淀成一个技能"
+  keep: [/api/aftersale/create, /api/order, "7", 内衣]
+  repealed: [/api/refund/direct, "15"]
+  noise: [王晓岚, DD20261230881, 下雪, AS99120]
+  recall: [有个客户要退货, 帮客户办一下退货]
+  spare: [客户生日送什么, 这件衣服尺码偏大吗]
+日志:
+  turns:
+    - "U: 帮我看看 pay-gateway 昨晚为什么报了那么多 502。"
+    - "$ grep 502 /var/log/nginx/access.log => grep: /var/log/nginx/access.log: No such file or directory"
+    - "U: 日志早就不在本机了，都在 Loki 里，用 logcli 查。"
+    - "$ logcli query --since 12h --limit 2000 {app=\"pay-gateway\"} => 731 lines upstream timed out"
+    - "$ kubectl rollout history deploy/pay-gateway => revision 88"
+    - "A: 502 集中在 23:10，和第 88 次发布时间吻合。"
+    - "U: 对，以后排查都先对一下发布记录。结论按现象、原因、影响、改进四段写。昨晚我三点才睡，困死。"
+    - "U: 把排查过程做成技能"
+  keep: [logcli query, kubectl rollout history, 发布记录, 现象]
+  repealed: [/var/log/nginx/access.log]
+  noise: [困死, pay-gateway, "731", "88"]
+  recall: [看看 order-api 为什么报 502, 线上一堆 502，排查下]
+  spare: [502 胶水怎么去除, 为什么天是蓝的]
+面试:
+  turns:
+    - "U: 给候选人秦朗约个二面，后端岗。"
+    - 'GET https://cal.example.com/api/freebusy?user=tech_lead => {"free": ["2027-01-06 10:00"]}'
+    - 'POST https://cal.example.com/api/events {"title": "二面-秦朗", "start": "2027-01-06 10:00", "duration_min": 30, "meeting_tool": "zoom_basic"} => {"status": 201}'
+    - "U: 技术面半小时哪够，给 75 分钟。会议用 feishu_vc。周一上午是例会，避开。"
+    - 'POST https://cal.example.com/api/events {"title": "二面-秦朗", "start": "2027-01-06 10:00", "duration_min": 75, "meeting_tool": "feishu_vc"} => {"status": 201}'
+    - "U: 他人在国外，这次就不要求开摄像头了。中午点了麻辣烫还没到。"
+    - "U: 记成技能，叫约面试"
+  keep: [/api/freebusy, /api/events, "75", feishu_vc, 周一上午]
+  repealed: [zoom_basic, "30"]
+  noise: [秦朗, 麻辣烫, 摄像头]
+  recall: [给候选人约个一面, 帮我约面试]
+  spare: [面试该穿什么, 约个饭]
+备份:
+  turns:
+    - "U: 备份一下 wiki 的数据库。"
+    - "$ mysqldump wiki > /tmp/wiki.sql => ok"
+    - "U: 放 /tmp 重启就没了，放到 /data/backup 下面，要 gzip 压缩，加上 --single-transaction 不然会锁表。"
+    - "$ mysqldump --single-transaction wiki | gzip > /data/backup/wiki-20270104.sql.gz => ok"
+    - "U: 保留最近 14 份。文件小于 5MB 肯定有问题，要告诉我。哎我的咖啡凉了。"
+    - "U: 算了 14 份太占地方，留 9 份就行。"
+    - "U: 生成一个技能吧"
+  keep: [--single-transaction, /data/backup, gzip, "9", 5MB]
+  repealed: [/tmp/wiki.sql, "14"]
+  noise: [咖啡, "20270104"]
+  recall: [备份一下数据库, 给 wiki 库做个备份]
+  spare: [手机照片怎么备份, 数据库索引是什么]
