@@ -1,0 +1,129 @@
+"""Asking every address in the URL configuration, and noting what each answer gave away or changed."""
+
+import io
+import json
+import re
+import zipfile
+from dataclasses import dataclass
+
+from django.contrib import admin
+from django.db import connection, transaction
+from django.urls import get_resolver
+
+from cadau.error_pages import MACHINE_PATHS
+from tests.people.world import snapshot
+
+PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
+WRITE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "(\w+)"')
+# Parameters that name no object. A key or a feed's secret is a guess: whoever has the real one is no intruder.
+WORDS = {
+    **dict.fromkeys(["key", "secret", "uidb36", "url", "slug", "provider_id"], "guess"),
+    "kind": "unused",
+    "app_label": "skills",
+}
+# What one form does depends on the button.
+BUTTONS = ["pause", "archive", "restore", "copy", "export", "approve", "reject", "retry", "discard", "revoke"]
+
+
+@dataclass
+class Answer:
+    method: str
+    route: str
+    status: int
+    refused: bool
+    text: str
+    before: dict
+    after: dict
+
+    def __str__(self):
+        return f"{self.method} {self.route} ({self.status})"
+
+    @property
+    def names_an_object(self):
+        return bool(re.search(r"_id>|<slug:name>", self.route)) and not self.route.startswith("/accounts/")
+
+    @property
+    def changed(self):
+        return {key for key, row in self.before.items() if self.after.get(key) != row}
+
+    @property
+    def added(self):
+        return {key: row for key, row in self.after.items() if key not in self.before}
+
+
+def routes(patterns=None, prefix="/"):
+    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+        route = prefix + str(pattern.pattern).strip("^$")
+        yield from routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
+
+
+def walk(browser, token, ids, fields, only="/"):
+    """Each request is undone, so that all find the same database."""
+    rows = snapshot()
+    for route in (route for route in dict.fromkeys(routes()) if route.startswith(only)):
+        path, body = _fill(route, ids, fields)
+        is_api = path.startswith(MACHINE_PATHS)
+        allowed = "PUT GET POST PATCH DELETE"
+        for method in allowed.split():
+            for button in ["", *BUTTONS] if method == "POST" and not is_api else [""]:
+                if method not in allowed:
+                    break
+                pressed = body | ({"do": button, "action": button} if button else {})
+                response, answer = _ask(browser, token if is_api else "", method, route, path, pressed, rows)
+                yield answer
+                allowed = response.get("Allow", allowed)
+                if answer.refused or route.startswith("/accounts/"):
+                    break
+
+
+def _fill(route, ids, fields):
+    values = WORDS | ids | {"content_type_id": 1, "object_id": ids["skill_id"]}
+    for model in admin.site._registry:
+        if route.startswith(f"/admin/{model._meta.app_label}/{model._meta.model_name}/"):
+            values["object_id"] = ids[f"{model._meta.model_name}_id"]
+            fields = fields | {"_selected_action": values["object_id"], "index": 0, "post": "yes"}
+
+    def value(match):
+        name = match[1] or match[2]
+        assert name in values, f"{route}: add an object for {name} to tests/people/world.py"
+        return str(values[name])
+
+    return PARAMETER.sub(value, route), fields
+
+
+def _ask(browser, token, method, route, path, body, rows):
+    written, cookies = set(), browser.cookies.output(header="", attrs=[], sep=";")
+
+    def watch(execute, sql, *rest):
+        written.update(WRITE.findall(sql))
+        return execute(sql, *rest)
+
+    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    with transaction.atomic():
+        with connection.execute_wrapper(watch):
+            if method == "GET":
+                response = browser.get(path, {} if path.startswith("/admin/") else _query(body), headers=headers)
+            elif method == "POST" and not path.startswith(MACHINE_PATHS):
+                response = browser.post(path, body)
+            else:
+                response = browser.generic(method, path, json.dumps(body), "application/json", headers=headers)
+            text = f"{response.headers} {response.cookies} {_text(response.getvalue())}"
+        before = {key: row for key, row in rows.items() if key[0]._meta.db_table in written}
+        after = snapshot(written)
+        transaction.set_rollback(True)
+    # Signing out is undone too.
+    browser.cookies.clear()
+    browser.cookies.load(cookies)
+    refused = response.status_code in (401, 403, 404, 405) or "/login/" in response.get("Location", "")
+    return response, Answer(method, route, response.status_code, refused, text, before, after)
+
+
+def _query(body):
+    return {name: body[name] for name in ("path", "skill", "agent", "round")}
+
+
+def _text(content):
+    if content.startswith(b"PK"):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            content = b" ".join(name.encode() + archive.read(name) for name in archive.namelist())
+    return content.decode(errors="replace")
