@@ -1,6 +1,5 @@
 from django.contrib import admin
 from django.urls import include, path
-from django.views.i18n import set_language
 
 from cadau.discovery import routes
 
@@ -11,7 +10,6 @@ urlpatterns = [
     path("api/v1/", include((routes(*_API), "api"))),
     path("w/<slug:workspace>/", include(routes(*_PAGES))),
     *routes(*_PAGES, *_API, name="site_urlpatterns"),
-    path("language", set_language, name="set_language"),
     path("accounts/", include("allauth.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,4 +1,4 @@
-"""Sign-in, mail and company sign-in. `docs/sign-in.md` describes the variables."""
+"""Sign-in, mail and company sign-in. `docs/workspaces.md` describes the variables."""
 
 import ipaddress
 import os

@@ -10,7 +10,7 @@ from allauth.socialaccount.models import SocialLogin
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
@@ -37,9 +37,14 @@ class Accounts(DefaultAccountAdapter):
     def get_client_ip(self, request: HttpRequest) -> str:
         return client_address(request)
 
-    def login(self, request: HttpRequest, user: User) -> None:
-        super().login(request, user)
-        remember_language(user, get_language())
+    def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
+        response = super().post_login(request, user, **options)
+        cookie = settings.LANGUAGE_COOKIE_NAME
+        preference = remember_language(user, get_language(), chosen=cookie in request.COOKIES)
+        if preference.chosen:
+            age, secure = settings.LANGUAGE_COOKIE_AGE, settings.LANGUAGE_COOKIE_SECURE
+            response.set_cookie(cookie, preference.language, max_age=age, secure=secure)
+        return response
 
     def add_message(
         self, request: HttpRequest, level: int, message_template: Any = None, *args: Any, **kw: Any

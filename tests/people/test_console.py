@@ -1,4 +1,8 @@
+import re
+from html import unescape
+
 import pytest
+from django.contrib.admin import site
 from django.contrib.admin.models import LogEntry
 from django.contrib.auth.models import Group, Permission, User
 from django.db import connection
@@ -14,6 +18,7 @@ from skills.models.skill import Skill
 from skills.pack.export import PackFile
 from tests.conftest import BODY, NOTES, Person
 from tests.people.helpers import last_event, link_in, membership
+from tests.people.world import build
 
 SKILLS = "/admin/skills/skill/"
 
@@ -205,3 +210,15 @@ def test_a_longer_list_takes_no_more_queries(console, workspace, url):
         return len(captured)
 
     assert queries(1) == queries(2) == queries(3)
+
+
+def test_every_filter_search_and_sort_that_a_list_offers_works(console, workspace, outsider):
+    world = build(workspace)
+    for model in site._registry:
+        url = f"/admin/{model._meta.app_label}/{model._meta.model_name}/"
+        links = set(re.findall(r'href="(\?[^"]+)"', console.get(url).text))
+        for query in {*links, "?q=发票"}:
+            assert console.get(url + unescape(query)).status_code == 200, url + query
+        assert console.get(f"{url}{world.ids[f'{model._meta.model_name}_id']}/history/", follow=True).status_code == 200
+    created = console.get("/admin/audit/event/", {"workspace": workspace.pk, "action": "skill.created"})
+    assert [event.skill_id for event in created.context["cl"].result_list] == [world.ids["skill_id"]]

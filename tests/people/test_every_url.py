@@ -149,7 +149,9 @@ def test_no_role_opens_anothers_conversation(world, request, who):
 
     answers = visit(request.getfixturevalue(who), world)
     may_read = READERS[: 4 if who == "operator" else 3]
-    assert faults(answers, world, may_open=may_open, may_read=may_read, may_write=lambda name: name not in PRIVATE) == []
+    assert (
+        faults(answers, world, may_open=may_open, may_read=may_read, may_write=lambda name: name not in PRIVATE) == []
+    )
 
 
 def test_a_read_only_token_writes_nothing(world):

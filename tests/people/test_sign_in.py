@@ -75,3 +75,13 @@ def test_the_start_page_is_the_workspace_last_switched_to(editor, outsider):
     assert editor.browser.get("/").url == "/w/other/skills"
     editor.browser.get("/w/team/")
     assert editor.browser.get("/").url == "/w/team/skills"
+
+
+@pytest.mark.parametrize(("chosen", "expected"), [(True, "zh-hans"), (False, "en")])
+def test_only_a_chosen_language_follows_a_person_to_another_browser(editor, chosen, expected):
+    give_password(editor)
+    first, _response = sign_in("editor", HTTP_ACCEPT_LANGUAGE="zh-CN")
+    if chosen:
+        first.post("/accounts/language", {"language": "zh-hans"})
+    second, _response = sign_in("editor", HTTP_ACCEPT_LANGUAGE="en-GB")
+    assert f'<html lang="{expected}">' in second.get(editor.url("skills")).text

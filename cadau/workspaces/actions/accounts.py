@@ -99,8 +99,12 @@ def issue_password_link(*, actor: SiteActor, user: User) -> str:
     return reverse("account_reset_password_from_key", args=[user_pk_to_url_str(user), key])
 
 
-def remember_language(user: User, language: str) -> None:
-    Preference.objects.update_or_create({"language": language}, user=user)
+def remember_language(user: User, language: str, *, chosen: bool) -> Preference:
+    """A language that the browser merely asked for does not replace one that the person chose."""
+    preference = Preference.objects.filter(user=user, chosen=True).first()
+    if chosen or preference is None:
+        preference = Preference.objects.update_or_create({"language": language, "chosen": chosen}, user=user)[0]
+    return preference
 
 
 def _require_own_names(user: User) -> None:

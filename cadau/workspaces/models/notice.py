@@ -31,10 +31,11 @@ class Notice(models.Model):
 
 
 class Preference(models.Model):
-    """The language that a person last used Cadau in, for the mail that they get while away."""
+    """The language that a person last used Cadau in, for their mail. One that they chose also follows them."""
 
     user = models.OneToOneField(settings.AUTH_USER_MODEL, models.CASCADE, related_name="preference")
     language = models.CharField(max_length=16)
+    chosen = models.BooleanField(default=False)
 
     def __str__(self) -> str:
         return self.language

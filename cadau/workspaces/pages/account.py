@@ -22,7 +22,7 @@ from cadau.workspaces.actions.accounts import remember_language
 def choose_language(request: Any) -> HttpResponse:
     language = request.POST.get("language")
     if request.user.is_authenticated and language in dict(settings.LANGUAGES):
-        remember_language(request.user, language)
+        remember_language(request.user, language, chosen=True)
     return set_language(request)
 
 
