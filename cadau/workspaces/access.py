@@ -101,6 +101,15 @@ def actor_for_member(user: User, slug: str, door: str = Door.PAGE) -> Actor:
     raise NotFound(_("There is no such workspace, or you are not a member of it."))
 
 
+def still_allowed(actor: Actor) -> None:
+    """For work that outlasts its request: refuse once the person is removed or disabled, or their token revoked."""
+    member = Membership.objects.filter(workspace=actor.workspace, user=actor.user, user__is_active=True)
+    if actor.token:
+        member = member.filter(tokens=actor.token, tokens__revoked_at=None)
+    if not member.exists():
+        raise Forbidden(_("Your access to this workspace has ended."))
+
+
 def actor_for_token(secret: str, door: str = Door.API) -> Actor | None:
     """A feed token opens a feed and nothing else, and no other token opens a feed."""
     if not (found := _tokens(keys.digest(secret))):

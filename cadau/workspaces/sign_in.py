@@ -52,8 +52,8 @@ class Accounts(DefaultAccountAdapter):
         if message_template not in _OBVIOUS_MESSAGES:
             super().add_message(request, level, message_template, *args, **kw)
 
-    def is_reauthentication_required(self, *, app: str) -> bool:
-        return super().is_reauthentication_required(app=app) and self.request.user.has_usable_password()
+    def is_reauthentication_required(self, **which: Any) -> bool:
+        return super().is_reauthentication_required(**which) and self.request.user.has_usable_password()
 
     def send_mail(self, template_prefix: str, email: str, context: dict[str, Any]) -> None:
         with mailing():

@@ -177,6 +177,8 @@ def test_company_sign_in(start_cadau, new_page, provider, expect):
     expect(role(company("guest"))).to_contain_text("Editor")
 
     company("boss", "/accounts/3rdparty/", admin, "Connect SSO")
+    admin.fill("[name=password]", PASSWORD)
+    press(admin, "Confirm")
     expect(admin.get_by_role("button", name="Disconnect")).to_be_visible()
     expect(role(company("boss"))).to_contain_text("Admin")
     assert [person["username"] for person in api.get("members").json()["results"]] == ["admin", "colleague", "guest"]

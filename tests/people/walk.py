@@ -17,7 +17,7 @@ PARAMETER = re.compile(r"\(\?P<(\w+)>[^)]*\)|<(?:\w+:)?(\w+)>")
 WRITE = re.compile(r'\s*(?:INSERT (?:OR \w+ )?INTO|UPDATE|DELETE FROM) "(\w+)"')
 # Parameters that name no object. A key or a feed's secret is a guess: whoever has the real one is no intruder.
 WORDS = {
-    **dict.fromkeys(["key", "secret", "uidb36", "url", "slug", "provider_id"], "guess"),
+    **dict.fromkeys(["key", "secret", "uidb36", "url", "slug", "provider_id", "rest"], "guess"),
     "kind": "unused",
     "app_label": "skills",
 }

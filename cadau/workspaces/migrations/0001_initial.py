@@ -146,6 +146,7 @@ class Migration(migrations.Migration):
             fields=[
                 ("id", models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name="ID")),
                 ("language", models.CharField(max_length=16)),
+                ("chosen", models.BooleanField(default=False)),
                 (
                     "user",
                     models.OneToOneField(
