@@ -72,6 +72,8 @@ UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]+$|q[^ul]|[jvxz][^aeiouyptc]", r
 HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,3}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
 # A voucher's number, or a coin's address in Base58. Both are called 凭证 or token too.
 MAYBE_AN_ID = re.compile(r"[A-Z]{1,6}-?\d{8,}|[1-9A-HJ-NP-Za-km-z]{43,44}")
+# Four words or more, as password managers make them. The name of a secret says what it is for instead.
+PASSPHRASE = re.compile(r"(?i)(?!.*(?:token|secret|key|pass|cred|auth|color))[a-z]{3,10}+(?:-[a-z]{3,10}+){3,}")
 DIGIT = re.compile(r"[0-9]")
 CASE_SWITCH = re.compile(r"[a-z][A-Z]")
 DIGITS_INSIDE = re.compile(r"[A-Za-z]\d++(?=[A-Za-z])")
@@ -109,6 +111,8 @@ def judge_token(value: str) -> bool | None:
     value = value[:JUDGED_CHARS]
     if (value.startswith("0x") or not value.isalnum()) and REFERENCE.match(value.lstrip("[(")):
         return None
+    if PASSPHRASE.fullmatch(value):
+        return False
     if not DIGIT.search(value):
         if len(value) < 16 or not is_random(value):
             return None
@@ -126,6 +130,8 @@ def judge_password(value: str, *, stated: bool) -> bool | None:
         return None
     if REFERENCE.match(value) or len(set(value)) < 2 or not re.search(r"[A-Za-z0-9]", value):
         return None
+    if PASSPHRASE.fullmatch(value):
+        return False
     if not value.isascii():  # Mostly a description of the password: 你的密码, 至少8位.
         return False if stated and re.search(r"[A-Za-z0-9]{4}", value) and " " not in value else None
     if " " in value or len(value) < 6 or not re.search(r"[\d!@#$%^&*+=?~]", value):

@@ -290,3 +290,9 @@ def test_a_columns_heading_labels_every_cell_below_it(table):
 )
 def test_a_value_that_also_reads_as_an_id_or_a_name_is_never_rewritten_on_import(text):
     assert mask(text, certain_only=True).text == text
+
+
+@pytest.mark.parametrize("place", ["LEDGER_TOKEN=%s", "my password is %s.", "令牌是 %s"])
+def test_a_passphrase_of_plain_words_is_a_secret_and_a_secrets_name_is_not(place):
+    assert values(place % "plum-lantern-quartz-otter") == ["plum-lantern-quartz-otter"]
+    assert values(place % "ledger-prod-access-token") == []
