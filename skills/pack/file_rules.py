@@ -44,14 +44,11 @@ class UnreferencedScripts:
         helpers = ("__init__", "requirements", "package", "package-lock", "README", "LICENSE")
         self.stems = {str(script): script.stem for script in scripts if script.stem not in helpers}
 
-    @property
-    def paths(self) -> list[str]:
-        return sorted(self.stems)
-
     def read(self, own_path: str, text: str) -> None:
-        if not self.stems:
+        # A few names are found sooner by searching than by splitting the text into words.
+        if len(self.stems) < 50 and not any(stem in text for stem in self.stems.values()):
             return
-        words = {word[0] for word in WORD.finditer(text)}
+        words = set(WORD.findall(text))
         for path, stem in list(self.stems.items()):
             if path != own_path and (stem in words if WORD.fullmatch(stem) else stem in text):
                 del self.stems[path]

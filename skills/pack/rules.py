@@ -1,9 +1,10 @@
 """The content rules. The editor, import, deposit and `cadau lint` all call `check`."""
 
+import hashlib
 import json
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 from skills.pack import file_rules, prose_rules
 from skills.pack.document import Document
@@ -16,6 +17,8 @@ __all__ = ["Finding", "check"]
 # More of one rule in one place tells nobody anything new.
 MAX_REPEATS = 20
 MAX_FINDINGS = 500
+REMEMBERED_FILES = 10_000
+_checked_files: dict[tuple[str, bytes], list[Finding]] = {}
 HIDDEN = re.compile(
     r"""
       [\u200b\u2060-\u2064\u180e\ufeff]         # zero-width
@@ -48,11 +51,11 @@ def check(document: Document, files: Mapping[str, bytes] | None = None) -> list[
     unreferenced.read("", document.body + parts["header"])
     for path, data in files.items():
         if is_text(data):
-            text = decode(data)
-            findings += _findings(_in_any_text(text), path=path)
-            unreferenced.read(path, text)
-    for path in unreferenced.paths:
-        findings += _findings(iter([("unreferenced-script", 1, path)]), path=path)
+            findings += _in_file(path, data)
+            if unreferenced.stems:
+                unreferenced.read(path, decode(data))
+    for path in sorted(unreferenced.stems):
+        findings += _findings([("unreferenced-script", 1, path)], path=path)
     return sorted(findings, key=lambda finding: LEVELS.index(finding.level))[:MAX_FINDINGS]
 
 
@@ -62,7 +65,17 @@ def header_text(document: Document) -> str:
     return "\n".join(json.dumps({key: value}, ensure_ascii=False) for key, value in values)
 
 
-def _findings(hits: Iterator[prose_rules.Hit], path: str = "", part: str = "body") -> Iterator[Finding]:
+def _in_file(path: str, data: bytes) -> list[Finding]:
+    """Remembered by digest: each edit of a skill, and each pause in typing, checks its unchanged files again."""
+    key = path, hashlib.sha256(data).digest()
+    if (findings := _checked_files.get(key)) is None:
+        if len(_checked_files) >= REMEMBERED_FILES:
+            _checked_files.clear()
+        findings = _checked_files[key] = list(_findings(_in_any_text(decode(data)), path=path))
+    return findings
+
+
+def _findings(hits: Iterable[prose_rules.Hit], path: str = "", part: str = "body") -> Iterator[Finding]:
     counts: Counter[str] = Counter()
     for rule, line, subject in dict.fromkeys(hits):
         counts[rule] += 1
