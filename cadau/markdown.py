@@ -1,5 +1,6 @@
 """Markdown from people and models as safe HTML."""
 
+import re
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,13 +11,14 @@ from django.utils.safestring import SafeString, mark_safe
 if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
+_RELATIVE_LINK = re.compile(r'<a href="(?![\w+.-]+:|[#/?"])')
 _ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "*": {"data-line"}}
 
 
-def render(text: str) -> SafeString:
+def render(text: str, link_base: str = "") -> SafeString:
     """HTML in the text stays text, and an image becomes a link, so that reading loads nothing from elsewhere.
 
-    Each block carries its first source line in `data-line`.
+    Each block carries its first source line in `data-line`. `link_base` goes before each relative link.
     """
     parser = _parser()
     tokens = parser.parse(text)
@@ -24,6 +26,8 @@ def render(text: str) -> SafeString:
         if token.map and token.type != "inline":
             token.attrSet("data-line", token.map[0] + 1)
     html = parser.renderer.render(tokens, parser.options, {})
+    if link_base:
+        html = _RELATIVE_LINK.sub(lambda link: link[0] + escape(link_base), html)
     # A wide block scrolls, and that must work by keyboard too.
     focusable = {"pre": {"tabindex": "0"}, "table": {"tabindex": "0"}}
     return mark_safe(nh3.clean(html, attributes=_ATTRIBUTES, set_tag_attribute_values=focusable))

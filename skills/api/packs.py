@@ -83,7 +83,7 @@ class Import(View):
         """A known name becomes that skill's next version. The answer is 400 when nothing could be read."""
         files = self.validated(ImportSerializer)["file"]
         uploads = [(file.name, partial(read_file, file.name, file)) for file in files]
-        report = import_uploads(actor=self.actor, uploads=uploads, preview=False)
+        report = import_uploads(actor=self.actor, uploads=uploads)
         refused = [_show(result, "path", "detail") for result in report.having(Outcome.REFUSED)]
         if len(refused) == len(report.results):
             return problem(400, " ".join(result.explanation for result in report.results[:5]), refused=refused)

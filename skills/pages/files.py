@@ -1,5 +1,7 @@
 """A skill's Files tab."""
 
+import posixpath
+import re
 from itertools import groupby
 from typing import Any
 from urllib.parse import urlencode
@@ -27,12 +29,13 @@ from skills.actions.skills import require_editable
 from skills.downloads import file_response, image_type
 from skills.models.skill import Skill
 from skills.pack import limits
-from skills.pack.paths import clean_path
+from skills.pack.paths import SKILL_FILE, clean_path, folders_of
 from skills.pack.text import UNSTORABLE, decode, is_text, unix_lines
 
 STANDARD_FOLDERS = ("references", "scripts", "assets")
 # A larger text is offered as a download: a page of it would be slow to make and to read.
 SHOWN_BYTES = limits.MIB // 2
+FRONT_MATTER = re.compile(r"\A---\n(\w.*?\n)---\n", re.DOTALL)
 
 
 class FileForm(forms.Form):
@@ -55,7 +58,10 @@ class FileForm(forms.Form):
 def files_tab(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
     skill = get_skill(actor, skill_id)
     context = _tab(actor, skill)
-    if not (wanted := request.GET.get("path")):
+    wanted = posixpath.normpath(request.GET.get("path", ""))  # A link in a file may climb, or name a folder.
+    if wanted == SKILL_FILE:
+        return go(request, actor, "skill", skill.pk)
+    if wanted in {".", *folders_of(skill.files)}:
         return render(request, "packs/files.html", context | _listing(skill))
     text = _shown_text(get_file(skill, wanted).data)
     context |= {
@@ -64,9 +70,11 @@ def files_tab(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse
         "text": text,
         "line_numbers": "\n".join(map(str, range(1, (text or "").removesuffix("\n").count("\n") + 2))),
         "is_image": bool(image_type(wanted)),
-        "rendered": wanted.lower().endswith(".md") and "source" not in request.GET,
+        "link_base": f"?{urlencode({'path': posixpath.dirname(wanted) or '.'})}/",
         "findings": [finding for finding in skill.read_findings() if finding.path == wanted],
     }
+    if text and wanted.lower().endswith(".md") and "source" not in request.GET:
+        context["prose"] = FRONT_MATTER.sub(r"````\n\1````\n", text)
     return render(request, "packs/file.html", context)
 
 

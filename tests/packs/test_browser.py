@@ -32,3 +32,28 @@ def test_a_dropped_folder_and_zip_are_previewed_imported_and_shown_safely(start_
     with page.expect_download():
         page.get_by_role("link", name="Download").click()
     assert page.evaluate("localStorage.ran") is None
+
+
+def test_files_are_written_uploaded_removed_and_rolled_back(start_cadau, page, tmp_path):
+    server = start_cadau()
+    api = server.bootstrap()
+    skill = api.post("skills", json={"name": "Kiln", "body_markdown": "See [cones](references/cones.md)."}).json()
+    server.sign_in(page)
+    page.on("dialog", lambda dialog: dialog.accept())
+    page.goto(f"{server.url}/w/team/skills/{skill['id']}/files")
+    page.get_by_role("link", name="New file").click()
+    page.get_by_label("Path").fill("references/cones.md")
+    page.get_by_label("Content").fill("# Cone six")
+    page.get_by_role("button", name="Publish").click()
+    page.get_by_role("link", name="Handbook").click()
+    page.get_by_role("link", name="cones").click()
+    expect(page.get_by_role("heading", name="Cone six")).to_be_visible()
+    page.get_by_role("button", name="Remove").click()
+    expect(page.get_by_text("This skill has no files")).to_be_visible()
+    page.get_by_label("Folder").select_option("assets")
+    page.set_input_files("[name=file]", write_tree(tmp_path, {"logo.svg": SVG}) / "logo.svg")
+    page.get_by_role("button", name="Upload").click()
+    expect(page.get_by_role("link", name="logo.svg")).to_be_visible()
+    api.post(f"skills/{skill['id']}/rollback", json={"version": 2}).raise_for_status()
+    page.reload()
+    expect(page.locator(".file-list a")).to_have_text(["cones.md"])

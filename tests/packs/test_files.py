@@ -1,4 +1,7 @@
+from urllib.parse import urljoin
+
 import pytest
+from bs4 import BeautifulSoup
 
 from skills.access.files import get_file
 from skills.pack.export import PackFile
@@ -93,3 +96,21 @@ def test_several_uploads_make_one_version_and_a_removal_another(editor, skill):
     editor.browser.post(editor.url("remove_file", skill.pk), {"path": NOTES})
     skill.refresh_from_db()
     assert (skill.version, sorted(skill.files)) == (3, ["assets/a.png", "assets/b.txt", "scripts/run.sh"])
+
+
+def test_relative_links_in_the_handbook_and_in_a_file_lead_to_the_files(editor):
+    notes = b"---\ntitle: Cones\n---\n[run](../scripts/run.sh) [home](../SKILL.md) [all](../scripts/) [top](#top)"
+    files = {"references/锥.md": PackFile(notes), "scripts/run.sh": PackFile(b"fire-now")}
+    skill = editor.write("Linked", body="[cones](./references/锥.md#top) [site](https://example.com/a)", files=files)
+
+    def links(url):
+        page = BeautifulSoup(editor.browser.get(url).text, "html.parser")
+        return [urljoin(url, link["href"]) for link in page.select(".prose a")]
+
+    cones, site = links(editor.url("skill", skill.pk))
+    run, home, folder, top = links(cones)
+    assert (site, top) == ("https://example.com/a", cones)
+    assert "title: Cones\n</code>" in editor.browser.get(cones).text
+    assert "fire-now" in editor.browser.get(run).text
+    assert editor.browser.get(home).url == editor.url("skill", skill.pk)
+    assert "2 files" in editor.browser.get(folder).text
