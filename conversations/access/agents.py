@@ -1,14 +1,20 @@
-from django.db.models import QuerySet
+from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from conversations.models.agent import Agent, Knowledge
+from skills.models.skill import Skill
 
 
 def agents_of(actor: Actor) -> QuerySet[Agent]:
     return Agent.objects.filter(workspace_id=actor.workspace_id, owner_id=actor.user_id or 0)
+
+
+def agents_in_full(actor: Actor) -> QuerySet[Agent]:
+    """With their grants, and the ids of their skills."""
+    return agents_of(actor).prefetch_related("grants", Prefetch("skills", Skill.objects.only("pk")))
 
 
 def get_agent(actor: Actor, agent_id: int) -> Agent:

@@ -33,6 +33,8 @@ def save_agent(
         if len(text) > limits.PERSONA_CHARACTERS:
             message = _("This is over %(limit)s characters. Put long text in a knowledge document.")
             raise TooLarge(message % {"limit": f"{limits.PERSONA_CHARACTERS:,}"}, field=field)
+    if skill_ids and (unknown := set(skill_ids) - set(all_skills(actor).values_list("pk", flat=True))):
+        raise Invalid(_("There is no skill with the id %(id)s.") % {"id": min(unknown)}, field="skill_ids")
     (agent.soul, agent.memory), _found = conceal([soul, memory], keyring_for(actor))
     agent.name, agent.every_skill = name.strip(), skill_ids is None
     agent.tools = [tool for tool in Tool.values if tool in tools]
@@ -40,7 +42,7 @@ def save_agent(
         if agents_of(actor).filter(name=agent.name).exclude(pk=agent.pk).exists():
             raise Conflict(_("You already have an agent called “%(name)s”.") % {"name": agent.name}, field="name")
         validate(agent).save()
-        agent.skills.set(all_skills(actor).filter(pk__in=skill_ids or ()).values_list("pk", flat=True))
+        agent.skills.set(skill_ids or ())
     return agent
 
 

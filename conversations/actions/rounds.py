@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 
+from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -27,7 +28,7 @@ from conversations.actions.steps import (
 from conversations.agent import limits, live
 from conversations.agent.calls import Arguments
 from conversations.agent.files import File
-from conversations.agent.vault import keyring_for
+from conversations.agent.vault import conceal, keyring_for
 from conversations.models.agent import Agent
 from conversations.models.conversation import Conversation, Message, Step
 from conversations.models.round import Round, Status
@@ -49,7 +50,7 @@ def send_message(
     if conversation:
         require_own(actor, conversation)
         end_abandoned(conversation.rounds.all())
-    _check(content, files)
+    _check(content, has_files=bool(files))
     live.require_room()
     admit(actor)
     keyring = keyring_for(actor, conversation.rounds.last() if conversation else None)
@@ -74,21 +75,22 @@ def send_message(
     return round
 
 
-def _check(content: str, files: Sequence[File]) -> None:
+def _check(content: str, *, has_files: bool) -> None:
     require_storable(content, "content")
-    if not content.strip() and not files:
+    if not content.strip() and not has_files:
         raise Invalid(_("The message is empty."), field="content")
     if len(content) > limits.MESSAGE_CHARACTERS:
         message = _("The message is over %(limit)s characters. Attach it as a file instead.")
         raise TooLarge(message % {"limit": f"{limits.MESSAGE_CHARACTERS:,}"}, field="content")
-    check_uploads([(file.name, len(file.data)) for file in files])
 
 
-def check_uploads(sizes: Sequence[tuple[str, int]]) -> None:
-    if len(sizes) > limits.ATTACHMENTS:
+def read_uploads(uploads: Sequence[UploadedFile]) -> list[File]:
+    """A message's files. Too many or too large are refused before any is read."""
+    if len(uploads) > limits.ATTACHMENTS:
         raise TooLarge(_("A message can carry up to %(limit)s files.") % {"limit": limits.ATTACHMENTS})
-    for name, size in sizes:
-        check_size(name, size, limits.ATTACHMENT_BYTES)
+    for upload in uploads:
+        check_size(upload.name or "", upload.size or 0, limits.ATTACHMENT_BYTES)
+    return [File(upload.name or "", upload.read()) for upload in uploads]
 
 
 def _touch(conversation: Conversation) -> None:
@@ -126,9 +128,13 @@ def stop_round(*, actor: Actor, round: Round) -> None:
 
 
 @transaction.atomic
-def retry_round(*, actor: Actor, round: Round) -> Round:
-    """Write the latest reply again. Calls that may have changed something stay, with all before them."""
+def retry_round(*, actor: Actor, round: Round, content: str | None = None) -> Round:
+    """Write the latest reply again, to `content` if the message is to be reworded.
+
+    Calls that may have changed something stay, with all before them.
+    """
     require_own(actor, round.conversation)
+    end_abandoned(round.conversation.rounds.all())
     live.require_room()
     admit(actor)
     _touch(round.conversation)
@@ -136,6 +142,10 @@ def retry_round(*, actor: Actor, round: Round) -> Round:
     if round.is_open or round.intent or round != round.conversation.rounds.last():
         raise Conflict(_("Only the latest reply can be tried again, once it has ended."))
     acted = round.messages.filter(acted=True).last()
+    if content is not None:
+        if acted:
+            raise Conflict(_("This reply has already changed something, so its message stays. Send a new one."))
+        _reword(actor, round, content)
     redone = round.messages.filter(role="assistant", pk__gt=acted.pk if acted else 0).first()
     if redone:
         round.messages.filter(pk__gte=redone.pk).delete()
@@ -143,3 +153,11 @@ def retry_round(*, actor: Actor, round: Round) -> Round:
     afresh = {"error": "", "material": "", "recalled": [], "explanation": {}}
     advance(round, during=[round.status], status=Status.RUNNING, attempt=round.attempt + 1, **afresh)
     return round
+
+
+def _reword(actor: Actor, round: Round, content: str) -> None:
+    request = round.messages.get(role="user")
+    _check(content, has_files=request.attachments.exists())
+    (request.content,), pasted = conceal([unix_lines(content).strip()], keyring_for(actor, round))
+    request.save(update_fields=["content"])
+    remember(round, pasted, pasted=True)

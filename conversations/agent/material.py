@@ -32,7 +32,6 @@ def gather(actor: Actor, round: Round, request: Message) -> dict[str, Any]:
         message=message,
         previous=previous,
         only=set(agent.skills.values_list("pk", flat=True)) if agent and not agent.every_skill else None,
-        counted=round.attempt == 1,
         explain=True,
         read_tool=Tool.READ.value if Tool.READ in (agent.tools if agent else default_tools()) else "",
     )

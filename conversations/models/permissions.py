@@ -59,6 +59,10 @@ class Grant(models.Model):
     def __str__(self) -> str:
         return self.secret
 
+    @property
+    def grantee(self) -> str:
+        return f"skill:{self.skill_id}" if self.skill_id else f"agent:{self.agent_id}"
+
 
 class ScriptApproval(models.Model):
     """An admin read exactly these files. It holds only while the skill's files are the same."""

@@ -14,9 +14,8 @@ from cadau.workspaces.page import go, is_htmx, page
 from conversations.access.agents import agents_of, get_agent
 from conversations.access.conversations import conversations_of, get_attachment, get_conversation
 from conversations.actions.conversations import choose_agent, delete_conversation, rename_conversation
-from conversations.actions.rounds import check_uploads, send_message
+from conversations.actions.rounds import read_uploads, send_message
 from conversations.agent import limits, turn
-from conversations.agent.files import File
 from conversations.models.agent import Agent
 from conversations.models.conversation import Attachment, Conversation
 from conversations.pages.thread import turn_of, window
@@ -72,14 +71,12 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(methods="POST")
 def send(request: HttpRequest, actor: Actor, conversation_id: int | None = None) -> HttpResponse:
     conversation = None if conversation_id is None else get_conversation(actor, conversation_id)
-    uploads = request.FILES.getlist("files")
-    check_uploads([(upload.name or "", upload.size or 0) for upload in uploads])
     previous = conversation.rounds.last() if conversation else None
     round = send_message(
         actor=actor,
         conversation=conversation,
         content=request.POST.get("content", ""),
-        files=[File(upload.name or "", upload.read()) for upload in uploads],
+        files=read_uploads(request.FILES.getlist("files")),
         agent=_chosen_agent(actor, request.POST),
     )
     turn.start(actor, round)

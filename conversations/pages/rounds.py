@@ -52,7 +52,7 @@ def stop(request: HttpRequest, actor: Actor, round_id: int) -> HttpResponse:
 
 @page(methods="POST")
 def retry(request: HttpRequest, actor: Actor, round_id: int) -> HttpResponse:
-    round = retry_round(actor=actor, round=get_round(actor, round_id))
+    round = retry_round(actor=actor, round=get_round(actor, round_id), content=request.POST.get("content"))
     turn.start(actor, round)
     return _shown(request, actor, round)
 
