@@ -12,7 +12,8 @@ if TYPE_CHECKING:
     from markdown_it import MarkdownIt
 
 _RELATIVE_LINK = re.compile(r'<a href="(?![\w+.-]+:|[#/?"])')
-_ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "*": {"data-line"}}
+_ATTRIBUTES = {"a": {"href", "title"}, "ol": {"start"}, "*": {"data-line", "align"}}
+_CHINESE = re.compile(r"[\u3000-\u9fff\uff00-\uffef]")
 
 
 def render(text: str, link_base: str = "") -> SafeString:
@@ -25,6 +26,9 @@ def render(text: str, link_base: str = "") -> SafeString:
     for token in tokens:
         if token.map and token.type != "inline":
             token.attrSet("data-line", token.map[0] + 1)
+        # A table's alignment comes as a style, which the Content-Security-Policy forbids.
+        if style := token.attrGet("style"):
+            token.attrSet("align", str(style).removeprefix("text-align:"))
     html = parser.renderer.render(tokens, parser.options, {})
     if link_base:
         html = _RELATIVE_LINK.sub(lambda link: link[0] + escape(link_base), html)
@@ -39,7 +43,22 @@ def _parser() -> "MarkdownIt":
 
     parser = MarkdownIt("js-default", {"breaks": True})
     parser.add_render_rule("image", _image_as_link)
+    parser.inline.ruler.at("emphasis", _emphasis)
     return parser
+
+
+def _emphasis(state: Any, silent: bool) -> bool:
+    """CommonMark wants a space after `**注意：**`, and Chinese has none."""
+    from markdown_it.rules_inline.emphasis import tokenize
+
+    start, known = state.pos, len(state.delimiters)
+    if not tokenize(state, silent):
+        return False
+    around = (state.src[start - 1 : start] + state.src[state.pos : state.pos + 1]).strip()
+    if state.src[start] == "*" and len(around) == 2 and _CHINESE.search(around):
+        for delimiter in state.delimiters[known:]:
+            delimiter.open = delimiter.close = True
+    return True
 
 
 def _image_as_link(renderer: Any, tokens: Any, index: int, options: Any, env: Any) -> str:

@@ -50,6 +50,26 @@ function follow() {
   events.addEventListener("error", () => events.readyState === EventSource.CLOSED && reload());
 }
 
+// A finished reply's code gets a button to copy it, and its links leave the conversation open.
+function dress() {
+  for (const pre of chat.querySelectorAll(".part .prose :not(.code) > pre, .part .prose > pre")) {
+    const frame = Object.assign(document.createElement("div"), { className: "code" });
+    pre.replaceWith(frame);
+    frame.append(pre, document.getElementById("copy-code").content.cloneNode(true));
+  }
+  for (const link of chat.querySelectorAll(".part .prose a")) link.target = "_blank";
+}
+dress();
+
+// The button's cards stand after the last turn, until a turn comes that shows them or follows them.
+const fresh = document.getElementById("deposits");
+const addressOf = (card) => card.getAttribute("hx-get") ?? card.getAttribute("hx-post");
+
+function dropRepeatedCards() {
+  const shown = [...chat.querySelectorAll(".turn .deposit")].map(addressOf);
+  for (const card of [...(fresh?.children ?? [])]) if (shown.includes(addressOf(card))) card.remove();
+}
+
 let opened = [];
 chat.addEventListener("htmx:beforeSwap", ({ detail }) => {
   opened = [...chat.querySelectorAll("details[open][id]")].map((details) => details.id);
@@ -66,6 +86,8 @@ chat.addEventListener("htmx:afterSwap", () => {
     const said = [...(document.getElementById(followed.id)?.querySelectorAll("[data-announce]") ?? [])];
     document.getElementById("announcer").textContent = said.at(-1)?.textContent ?? "";
   }
+  dress();
+  dropRepeatedCards();
   follow();
 });
 document.addEventListener("visibilitychange", follow);
@@ -122,6 +144,7 @@ composer.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
   if (target !== composer || detail.xhr.status >= 400) return;
   typed(box.value.startsWith(sending) ? box.value.slice(sending.length) : box.value);
   attach([]);
+  chat.querySelector(".turn:last-child")?.append(...fresh.children);
   toEnd();
   box.focus();
   htmx.trigger(document.body, "sent");
@@ -129,13 +152,15 @@ composer.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
 
 const hasKeyboard = matchMedia("(hover: hover)").matches;
 box.addEventListener("input", () => typed());
-box.addEventListener("keydown", (event) => {
+chat.addEventListener("keydown", (event) => {
+  const { form } = event.target;
+  if (!event.target.matches("textarea")) return;
   // The Enter that picks a word in an input method must not send. Safari marks it only by its key code.
   if (event.isComposing || event.keyCode === 229 || event.defaultPrevented) return;
-  if (event.key === "Escape") stop();
+  if (event.key === "Escape") form === composer ? stop() : form.reset();
   if (event.key === "Enter" && !event.shiftKey && (hasKeyboard || event.ctrlKey || event.metaKey)) {
     event.preventDefault();
-    composer.requestSubmit();
+    form.requestSubmit();
   }
 });
 box.addEventListener("paste", (event) => {
@@ -154,7 +179,14 @@ for (const name of ["dragover", "dragleave", "drop"]) {
   });
 }
 
+chat.addEventListener("reset", ({ target }) => {
+  target.previousElementSibling.ariaExpanded = false;
+  box.focus();
+});
+
 chat.addEventListener("click", ({ target }) => {
+  if (target.closest(".copy-code")) copy(target.closest(".code").firstElementChild);
+  if (target.closest(".said-edit")) requestAnimationFrame(() => target.closest(".said").querySelector("textarea").select());
   if (target.closest(".turn summary, .turn [data-toggle]")) stuck = false;
   if (target.closest("[data-attach]")) picker.click();
   if (target.closest("[data-stop]")) stop();

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet
+from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
@@ -15,9 +15,19 @@ def conversations_of(actor: Actor, search: str = "") -> QuerySet[Conversation]:
     """The latest first. Each word of `search` must be in the title or in something that was said."""
     found = Conversation.objects.filter(workspace_id=actor.workspace_id, author_id=actor.user_id or 0)
     for word in search.split()[:10]:
-        said = Message.objects.filter(conversation=OuterRef("pk"), content__icontains=word).exclude(role="tool")
-        found = found.filter(Q(title__icontains=word) | Exists(said))
+        found = found.filter(Q(title__icontains=word) | Exists(_saying(word)))
     return found.order_by("-updated_at", "-id")
+
+
+def with_mention(conversations: QuerySet[Conversation], search: str) -> QuerySet[Conversation]:
+    """Adds `mention`, the id of the first message that has the search's longest word."""
+    if not search.strip():
+        return conversations
+    return conversations.annotate(mention=Subquery(_saying(max(search.split(), key=len)).values("pk")[:1]))
+
+
+def _saying(word: str) -> QuerySet[Message]:
+    return Message.objects.filter(conversation=OuterRef("pk"), content__icontains=word, role__in=["user", "assistant"])
 
 
 def get_conversation(actor: Actor, conversation_id: int) -> Conversation:

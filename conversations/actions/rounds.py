@@ -134,7 +134,6 @@ def retry_round(*, actor: Actor, round: Round, content: str | None = None) -> Ro
     Calls that may have changed something stay, with all before them.
     """
     require_own(actor, round.conversation)
-    end_abandoned(round.conversation.rounds.all())
     live.require_room()
     admit(actor)
     _touch(round.conversation)

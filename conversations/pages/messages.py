@@ -1,18 +1,23 @@
 """Messages: the list of conversations, one conversation, and sending to it."""
 
+from itertools import groupby
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
+from django.utils import timezone
+from django.utils.formats import date_format
 from django.utils.http import content_disposition_header
+from django.utils.translation import get_language
+from django.utils.translation import gettext as _
 
 from cadau.paging import paginate, whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.endpoints import chat_endpoint
 from cadau.workspaces.page import go, is_htmx, page
 from conversations.access.agents import agents_of, get_agent
-from conversations.access.conversations import conversations_of, get_attachment, get_conversation
+from conversations.access.conversations import conversations_of, get_attachment, get_conversation, with_mention
 from conversations.actions.conversations import choose_agent, delete_conversation, rename_conversation
 from conversations.actions.rounds import read_uploads, send_message
 from conversations.agent import limits, turn
@@ -34,7 +39,27 @@ def _chosen_agent(actor: Actor, query: Any) -> Agent | None:
 
 
 def _listed(request: HttpRequest, actor: Actor) -> dict[str, Any]:
-    return {"page": paginate(conversations_of(actor, request.GET.get("q", "")), request.GET)}
+    search = request.GET.get("q", "")
+    page = paginate(with_mention(conversations_of(actor, search), search), request.GET)
+    groups = [(period, list(rows)) for period, rows in groupby(page.rows, _period)]
+    return {"page": page, "groups": groups}
+
+
+def _period(conversation: Conversation) -> str:
+    day = timezone.localdate(conversation.updated_at)
+    age = (timezone.localdate() - day).days
+    if age < 2:
+        return _("Yesterday") if age == 1 else _("Today")
+    return _("Past week") if age <= 7 else date_format(day, "YEAR_MONTH_FORMAT")
+
+
+def _suggestions(actor: Actor) -> list[str]:
+    """A trigger phrase of each of the latest skills, in the reader's language where it has one."""
+    chinese = (get_language() or "").startswith("zh")
+    notes = live_skills(actor).order_by("-revision").values_list("description", flat=True)[: SUGGESTIONS * 3]
+    offered = [split_notes(text).phrases for text in notes]
+    best = (min(phrases, key=lambda phrase: phrase.isascii() == chinese) for phrases in offered if phrases)
+    return list(dict.fromkeys(best))[:SUGGESTIONS]
 
 
 def _chat(request: HttpRequest, actor: Actor, conversation: Conversation | None, **context: Any) -> HttpResponse:
@@ -48,9 +73,7 @@ def new_conversation(request: HttpRequest, actor: Actor) -> HttpResponse:
     agent = _chosen_agent(actor, request.GET)
     if "agent" not in request.GET and (latest := conversations_of(actor).filter(rounds__isnull=False).first()):
         agent = latest.agent
-    notes = live_skills(actor).order_by("-updated_at").values_list("description", flat=True)[: SUGGESTIONS * 3]
-    phrases = dict.fromkeys(phrase for text in notes for phrase in split_notes(text).phrases[:1])
-    return _chat(request, actor, None, agent=agent, suggestions=list(phrases)[:SUGGESTIONS])
+    return _chat(request, actor, None, agent=agent, suggestions=_suggestions(actor))
 
 
 @page()

@@ -1,6 +1,7 @@
 """A conversation's messages, grouped as the page shows them."""
 
 import json
+from bisect import bisect
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -9,13 +10,16 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from cadau.jobs.models import Job
 from cadau.workspaces.access import Actor
 from conversations.access.conversations import messages_of
+from conversations.access.deposits import cards, deposits_of
 from conversations.access.permissions import credentials_of, secrets_in
 from conversations.agent import live
 from conversations.agent.keyring import names_in
 from conversations.models.agent import Tool
 from conversations.models.conversation import Conversation, Message, Step
+from conversations.models.deposit import Deposit
 from conversations.models.round import Credential, Round
 from skills.pack.text import excerpt
 
@@ -43,11 +47,16 @@ class Call:
 
     @property
     def details(self) -> str:
-        shown = ("method", "url") if self.name == Tool.HTTP else ()
-        rest = {name: value for name, value in self.values.items() if name not in shown}
-        if not self.values:
-            return self.arguments
-        return json.dumps(rest, ensure_ascii=False, indent=2).encode(errors="replace").decode() if rest else ""
+        """Every argument but those in the subject. A request reads as it would on the wire: headers, then its body."""
+        if self.name != Tool.HTTP or not self.values:
+            return _readable(self.values) if self.values else self.arguments
+        rest = {name: value for name, value in self.values.items() if name not in ("method", "url")}
+        headers = rest.pop("headers") if isinstance(rest.get("headers"), dict) else {}
+        blocks = ["\n".join(_readable(f"{name}: {value}") for name, value in headers.items())]
+        for name, value in rest.items():
+            if value not in (None, "", {}):
+                blocks.append(_readable(value) if name in ("json", "body") else f"{name}: {_readable(value)}")
+        return "\n\n".join(filter(None, blocks))
 
     @property
     def secret_names(self) -> list[str]:
@@ -56,6 +65,11 @@ class Call:
     @property
     def outcome(self) -> str:
         return excerpt(self.result.content.partition("\n")[0], 300).removeprefix("Error: ") if self.result else ""
+
+
+def _readable(value: Any) -> str:
+    text = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, indent=2)
+    return text.encode(errors="replace").decode()
 
 
 @dataclass
@@ -72,6 +86,7 @@ class Turn:
     round: Round | None = None
     parts: list[Part] = field(default_factory=list)
     offers: list[Credential] = field(default_factory=list)
+    cards: list[tuple[Deposit, Job | None]] = field(default_factory=list)
 
     @property
     def draft(self) -> str:
@@ -80,6 +95,10 @@ class Turn:
     @property
     def reply(self) -> str:
         return "\n\n".join(part.message.content for part in self.parts if part.message and part.message.content)
+
+    @property
+    def has_acted(self) -> bool:
+        return any(call.result and call.result.acted for part in self.parts for call in part.calls)
 
     @property
     def is_calling(self) -> bool:
@@ -121,7 +140,10 @@ def _turns(actor: Actor, rounds: QuerySet[Round], messages: Iterable[Message]) -
     stored = secrets_in(actor.workspace) if offers else {}
     turns: list[Turn] = []
     calls: dict[str, Call] = {}
+    starts: list[int] = []
     for message in messages:
+        if message.role == "user" or not turns:
+            starts.append(message.pk)
         if message.role == "user":
             own = [offer for offer in offers if offer.round_id == message.round_id and offer.name not in stored]
             turns.append(Turn(message, by_id.get(message.round_id), offers=own))
@@ -135,4 +157,13 @@ def _turns(actor: Actor, rounds: QuerySet[Round], messages: Iterable[Message]) -
             call.result = message
         else:
             turns[-1].parts.append(Part(None, [Call("", "", message)]))
+    if turns:
+        _place_deposits(actor, turns, starts, message)
     return turns
+
+
+def _place_deposits(actor: Actor, turns: list[Turn], starts: list[int], last: Message) -> None:
+    """Each under the turn after which it was asked for."""
+    asked = deposits_of(actor).filter(conversation_id=last.conversation_id, last_message_id__range=(starts[0], last.pk))
+    for card in cards(actor, asked):
+        turns[bisect(starts, card[0].last_message_id) - 1].cards.append(card)

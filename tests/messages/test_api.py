@@ -1,6 +1,7 @@
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 
-from tests.messages.helpers import SELECTOR, Talk, chats
+from tests.messages.helpers import PNG, SELECTOR, Talk, chats
 from tests.model_server import Answer
 
 KEY = "sk-" + "Zq8vK2mW9xT4bN7cR1yH6dP3fJ5sL0gA"
@@ -118,3 +119,42 @@ def test_conversations_are_searched_renamed_and_deleted(talk, editor):
     assert found("对账单") == found("march") == ["March"]
     assert editor.api.delete(talk.path).status_code == 204
     assert found("") == ["Something else"]
+
+
+def test_files_are_sent_with_a_message_and_fetched_again(talk, editor, admin, model):
+    sent = editor.api.post(f"{talk.path}/messages", {"files": SimpleUploadedFile("发票.png", PNG)}, format="multipart")
+    assert sent.json()["reply"] == "OK"
+    assert "data:image/png" in model.heard
+    (file,) = editor.api.get(talk.path).json()["files"]
+    assert (file["name"], editor.api.get(f"/api/v1/attachments/{file['id']}").content) == ("发票.png", PNG)
+    assert admin.api.get(f"/api/v1/attachments/{file['id']}").status_code == 404
+
+
+def test_a_failed_reply_can_be_looked_up_and_tried_again(talk, editor, admin, model):
+    model.queue(Answer(status=500), "Better")
+    talk.send("Hello")
+    path = f"/api/v1/replies/{editor.api.get(talk.path).json()['reply_ids'][-1]}"
+    assert "HTTP 500" in editor.api.get(path).json()["error"]
+    assert admin.api.get(path).status_code == admin.api.post(f"{path}/stop").status_code == 404
+    assert editor.api.post(f"{path}/retry").json()["reply"] == "Better"
+
+
+def test_a_reworded_message_is_masked_and_recalls_afresh(editor, skill):
+    talk = Talk(editor)
+    again = editor.api.post(f"/api/v1/replies/{talk.say('你好')['id']}/retry", {"content": f"帮我识别发票 {KEY}"})
+    assert [one["id"] for one in again.json()["skills"]] == [skill.pk]
+    (message,) = talk.messages
+    assert message["content"].startswith("帮我识别发票 ${")
+
+
+def test_a_deposit_in_between_does_not_end_a_follow_up(editor, skill):
+    talk = Talk(editor)
+    talk.say("帮我识别发票")
+    assert talk.say("更新技能")["intent"] == "update"
+    assert [one["id"] for one in talk.say("继续")["skills"]] == [skill.pk]
+
+
+def test_a_viewer_who_asks_for_a_skill_is_told_why_not(viewer):
+    talk = Talk(viewer)
+    assert talk.say("Save this as a skill")["job"] is None
+    assert "needs the editor role" in talk.page

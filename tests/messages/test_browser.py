@@ -50,6 +50,11 @@ def last_turn(page):
     return page.locator(".turn").last
 
 
+def open_referred_skill(page, name):
+    last_turn(page).locator(".hint summary", has_text=name).click()
+    visit(page, "Open the skill")
+
+
 def test_the_whole_loop_from_set_up_to_rollback(cadau, page, model, ledger):
     story.script_deposit(model, ledger)
     page.goto(wait_for(lambda: re.search(r"http://\S+/setup/\S+", cadau.log))[0])
@@ -73,7 +78,7 @@ def test_the_whole_loop_from_set_up_to_rollback(cadau, page, model, ledger):
         visit(page, "Messages")
         say(page, "帮我识别发票")
         expect(last_turn(page)).to_have_attribute("data-status", "done")
-        last_turn(page).get_by_role("link", name=story.NAME).first.click()
+        open_referred_skill(page, story.NAME)
         return chats(model)[-1]["messages"][0]["content"]
 
     assert "记 6602 科目" in recall()
@@ -143,7 +148,7 @@ def test_a_script_is_read_approved_and_run_and_its_file_downloaded(cadau, page, 
     expect(page.locator(".step-cause")).to_contain_text("not approved")
     conversation = page.url
 
-    last_turn(page).get_by_role("link", name="totals").first.click()
+    open_referred_skill(page, "totals")
     visit(page, "Review the scripts")
     expect(page.locator("details pre")).to_contain_text("wc -l")
     press(page, "Approve these files")
@@ -176,6 +181,15 @@ def test_a_reply_streams_outlives_a_reload_and_can_be_stopped_and_retried(cadau,
     expect(last_turn(page).locator(".part")).to_have_text("Cut short")
     press(page, "Retry")
     expect(last_turn(page).locator(".part")).to_have_text("Second try")
+    model.queue("```\nls -l\n```")
+    last_turn(page).get_by_label("Edit the message").click()
+    last_turn(page).get_by_label("Your message").fill("A command")
+    page.keyboard.press("Enter")
+    expect(page.locator(".bubble")).to_have_text(["Hello", "A command"])
+    page.context.grant_permissions(["clipboard-read", "clipboard-write"])
+    press(page, "Copy the code")
+    expect(page.locator(".toasts .ok")).to_be_visible()
+    assert page.evaluate("navigator.clipboard.readText()") == "ls -l\n"
 
     page.get_by_label("More actions").click()
     page.get_by_label("Title").fill("Greetings")

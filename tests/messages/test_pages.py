@@ -122,3 +122,42 @@ def test_the_page_makes_no_more_queries_for_more_rounds(editor, skill):
         return len(made)
 
     assert queries(1) == queries(6)
+
+
+@pytest.mark.parametrize(
+    ("written", "shown"),
+    [
+        ("**注意：**请先核对。", "<strong>注意：</strong>请先核对。"),
+        ("这是**“差旅费”**科目", "这是<strong>“差旅费”</strong>科目"),
+        ("单价 * 数量 * 税率", "单价 * 数量 * 税率"),
+        ("| 金额 |\n|--:|\n| 1 |", '<td align="right">1</td>'),
+    ],
+)
+def test_markdown_reads_as_the_model_meant_it(talk, model, written, shown):
+    model.queue(written)
+    assert shown in talk.post(content="Hello").text
+
+
+def test_a_deposits_card_stays_where_it_was_asked_for(editor):
+    talk = Talk(editor)
+    talk.say("Earlier words")
+    editor.api.post(f"{talk.path}/deposit")
+    talk.say("Later words")
+    page = talk.page
+    assert page.rindex("Earlier words") < page.index('class="card deposit"') < page.index("Later words")
+
+
+def test_the_list_is_grouped_by_age_and_a_search_leads_to_the_message(editor):
+    old = Talk(editor, messages=[{"role": "user", "content": "Hello"}, {"role": "assistant", "content": "The ledger"}])
+    Conversation.objects.update(updated_at=timezone.now() - timedelta(days=3))
+    Talk(editor).say("Fresh")
+    listed = editor.browser.get(editor.url("conversation_list")).text
+    marks = ["Today", "Fresh", "Past week", "Hello"]
+    assert sorted(marks, key=listed.index) == marks
+    mention = Conversation.objects.get(pk=old.id).messages.last().pk
+    assert f"at={mention}#m{mention}" in editor.browser.get(editor.url("conversation_list"), {"q": "LEDGER"}).text
+
+
+@pytest.mark.parametrize("query", [{"q": "a\0"}, {"at": "x"}, {"before": "9" * 30}, {"page": "0"}])
+def test_a_bad_address_is_no_fault(talk, editor, query):
+    assert editor.browser.get(editor.url("conversation", talk.id), query).status_code == 400

@@ -121,3 +121,18 @@ def test_an_attachment_can_be_uploaded_and_a_long_answer_becomes_a_download(talk
     assert PNG in ledger.heard[0].body
     assert len(talk.results[0]) < 21_000
     assert Attachment.objects.get(name="response.csv").size == 80_000
+
+
+def test_a_message_whose_reply_changed_something_cannot_be_reworded(talk, model, ledger, editor):
+    model.queue(http("POST", ledger.url, json={"amount": 1}))
+    reply = talk.answer(talk.say("Book it")).json()
+    assert editor.api.post(f"/api/v1/replies/{reply['id']}/retry", {"content": "Do not"}).status_code == 409
+    assert (talk.messages[0]["content"], "Send again" in talk.page) == ("Book it", False)
+
+
+def test_a_request_that_waits_shows_all_that_it_would_send_and_can_be_stopped(talk, model, ledger, editor):
+    model.queue(http("POST", f"{ledger.url}/?to=query", headers={"X-A": "in-header"}, form={"b": "in-form"}))
+    reply = talk.say()
+    assert all(text in talk.page for text in ("to=query", "X-A: in-header", "in-form"))
+    assert editor.api.post(f"/api/v1/replies/{reply['id']}/stop").json()["status"] == "stopped"
+    assert (talk.answer(reply).status_code, ledger.heard) == (409, [])
