@@ -1,6 +1,6 @@
 import pytest
 
-from skills.pack.files import PackFile
+from skills.pack.export import PackFile
 from tests.messages.helpers import TOKEN, Talk, bearing
 
 
