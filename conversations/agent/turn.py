@@ -15,7 +15,7 @@ from audit.record import current_request_id
 from cadau import llm
 from cadau.database import outage, release_connection
 from cadau.errors import ModelFailed, Refused
-from cadau.workspaces.access import Actor
+from cadau.workspaces.access import Actor, still_allowed
 from cadau.workspaces.actions.spending import meter, require_under_cap
 from cadau.workspaces.endpoints import chat_endpoint
 from conversations.access.conversations import call_of
@@ -106,6 +106,7 @@ class _Player:
 
     def _ask(self, endpoint: llm.Endpoint) -> None:
         actor, round, writer = self.actor, self.round, self.writer
+        still_allowed(actor)
         require_under_cap(actor.workspace)
         writer.keyring = keyring_for(actor, round)
         messages: list[dict[str, Any]] = [{"role": "system", "content": round.material}, *history_for(round)]
@@ -141,6 +142,7 @@ class _Player:
             steps.save_reply(actor=self.actor, round=self.round, text=text, calls=calls, hosts=list(map(_host, calls)))
 
     def _take(self, step: Message) -> None:
+        still_allowed(self.actor)
         call = call_of(step)
         try:
             plan = Toolbox(self.actor, self.round).plan(step, call["name"], call["arguments"])

@@ -4,6 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from audit.models import Event
+from conversations.actions import steps
 from conversations.actions.permissions import allow_host
 from conversations.agent import limits
 from conversations.models.conversation import Attachment
@@ -136,3 +137,15 @@ def test_a_request_that_waits_shows_all_that_it_would_send_and_can_be_stopped(ta
     assert all(text in talk.page for text in ("to=query", "X-A: in-header", "in-form"))
     assert editor.api.post(f"/api/v1/replies/{reply['id']}/stop").json()["status"] == "stopped"
     assert (talk.answer(reply).status_code, ledger.heard) == (409, [])
+
+
+def test_a_member_who_is_removed_in_mid_reply_makes_no_further_call(talk, model, ledger, editor, monkeypatch):
+    save_reply = steps.save_reply
+
+    def save_and_leave(**given):
+        save_reply(**given)
+        editor.user.memberships.all().delete()
+
+    monkeypatch.setattr(steps, "save_reply", save_and_leave)
+    model.queue(http("GET", ledger.url))
+    assert (talk.send("Go").status_code, ledger.heard) == (403, [])
