@@ -44,7 +44,8 @@ description: |
 2. 差旅费一律记 6602 科目。
 
 ## 接口与调用
-- `POST {ledger.url}/api/entries`，请求头 `Authorization: Bearer ${{LEDGER_TOKEN}}`，字段 `invoice_no`、`amount`、`account`。
+- `POST {ledger.url}/api/entries`，请求头 `Authorization: Bearer ${{LEDGER_TOKEN}}`。
+- 字段 `invoice_no`、`amount`、`account`。
 
 ## 完成标准
 - 返回的 `status` 是 `booked`。
