@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from itertools import count
 from pathlib import Path
 
 import httpx2
@@ -15,12 +16,14 @@ import pytest
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 PASSWORD = "correct horse battery"
+# Below the range that the system hands to outgoing connections, one of which could take a port before its server does.
+_ports = count(12_000 + os.getpid() % 50 * 400)
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    for port in _ports:
+        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+            return port
 
 
 def wait_for(condition, seconds=60):
@@ -36,8 +39,8 @@ class LiveCadau:
 
     command = MANAGE
 
-    def __init__(self, folder, **environment):
-        self.folder, self.port = Path(folder), free_port()
+    def __init__(self, folder, port=None, **environment):
+        self.folder, self.port = Path(folder), port or free_port()
         self.folder.mkdir(parents=True, exist_ok=True)
         self.url = f"http://127.0.0.1:{self.port}"
         own = ("CADAU_", "DATABASE_URL", "REDIS_URL", "DJANGO_")
