@@ -22,6 +22,8 @@ def main() -> None:
     os.environ["DJANGO_SETTINGS_MODULE"] = "cadau.settings"
     # Loading Django makes many objects and no garbage. The default, 700, has the collector walk them again and again.
     gc.set_threshold(20_000)
+    # A terminal that cannot show a skill's name is no reason to fail.
+    sys.stdout.reconfigure(errors="backslashreplace")  # type: ignore[union-attr]
     arguments = sys.argv[1:]
     with ExitStack() as stack:
         if STANDALONE.intersection(arguments[:1]) or arguments in _HELP or "--help" in arguments:

@@ -1,6 +1,5 @@
 """Where this installation keeps its state and how it is reached."""
 
-import os
 import re
 from pathlib import Path
 from typing import Any
@@ -9,19 +8,9 @@ from urllib.parse import urlsplit
 import dj_database_url
 import platformdirs
 
+from cadau.environment import number, text
 from cadau.errors import Invalid
 from cadau.keys import stored_key
-
-
-def _text(name: str) -> str:
-    return os.environ.get(name, "").strip()
-
-
-def _number(name: str, default: int, *, least: int = 0) -> int:
-    value = _text(name) or str(default)
-    if not value.isdecimal() or int(value) < least:
-        raise Invalid(f"{name} must be a whole number, at least {least}.")
-    return int(value)
 
 
 def _postgresql(url: str) -> dict[str, Any]:
@@ -34,7 +23,7 @@ def _postgresql(url: str) -> dict[str, Any]:
         raise wrong
     # A process has more threads than PostgreSQL allows connections. The short reconnect_timeout stops the pool from
     # backing off for minutes after an outage.
-    size = _number("CADAU_DATABASE_CONNECTIONS", 16, least=2)
+    size = number("CADAU_DATABASE_CONNECTIONS", 16, least=2)
     pool = {"min_size": 1, "max_size": size, "timeout": 10, "reconnect_timeout": 2}
     options = {"connect_timeout": 5, "pool": pool} | database.get("OPTIONS", {})
     return database | {"ENGINE": "cadau.postgresql", "OPTIONS": options}
@@ -61,18 +50,18 @@ def _origin(url: str) -> str:
     return f"{parts.scheme}://{host}" + ("" if port in (None, default_port) else f":{port}")
 
 
-CADAU_DATA_DIR = Path(_text("CADAU_DATA_DIR") or platformdirs.user_data_dir("cadau")).expanduser().resolve()
-CADAU_KEY_IS_STORED = not _text("CADAU_SECRET_KEY")
+CADAU_DATA_DIR = Path(text("CADAU_DATA_DIR") or platformdirs.user_data_dir("cadau")).expanduser().resolve()
+CADAU_KEY_IS_STORED = not text("CADAU_SECRET_KEY")
 try:
     CADAU_DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-    SECRET_KEY = _text("CADAU_SECRET_KEY") or stored_key(CADAU_DATA_DIR)
+    SECRET_KEY = text("CADAU_SECRET_KEY") or stored_key(CADAU_DATA_DIR)
 except OSError as error:
     raise Invalid(f"Cannot use the data folder {CADAU_DATA_DIR}: {error.strerror}. Check CADAU_DATA_DIR.") from None
 
-_DATABASE_URL = _text("DATABASE_URL")
+_DATABASE_URL = text("DATABASE_URL")
 DATABASES = {"default": _postgresql(_DATABASE_URL) if _DATABASE_URL else _sqlite(CADAU_DATA_DIR / "cadau.sqlite3")}
 
-REDIS_URL = _text("REDIS_URL")
+REDIS_URL = text("REDIS_URL")
 if REDIS_URL and not re.fullmatch(r"rediss?://([^/?#]*@)?([\w.-]+|\[[\da-fA-F:]+\])(:\d+)?(/\d*)?(\?.*)?", REDIS_URL):
     raise Invalid("REDIS_URL must look like redis://:PASSWORD@HOST:6379/0, percent-encoded, or rediss:// for TLS.")
 _LOCAL_CACHE = {"BACKEND": "django.core.cache.backends.locmem.LocMemCache", "OPTIONS": {"MAX_ENTRIES": 20_000}}
@@ -82,8 +71,8 @@ CACHES = {
     "local": {"BACKEND": _LOCAL_CACHE["BACKEND"], "LOCATION": "local"},
 }
 
-CADAU_PUBLIC_URL = _text("CADAU_PUBLIC_URL") and _origin(_text("CADAU_PUBLIC_URL"))
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *_text("CADAU_EXTRA_HOSTS").replace(",", " ").split()]
+CADAU_PUBLIC_URL = text("CADAU_PUBLIC_URL") and _origin(text("CADAU_PUBLIC_URL"))
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *text("CADAU_EXTRA_HOSTS").replace(",", " ").split()]
 if CADAU_PUBLIC_URL:
     _PUBLIC = urlsplit(CADAU_PUBLIC_URL)
     ALLOWED_HOSTS.append(_PUBLIC.netloc.removesuffix(f":{_PUBLIC.port}"))
@@ -96,17 +85,17 @@ if CADAU_PUBLIC_URL.startswith("https:"):
     # HSTS for subdomains and the browsers' preload list bind other sites, so they are not Cadau's to decide.
     SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
-CADAU_MAX_REQUEST_BYTES = _number("CADAU_MAX_REQUEST_BYTES", 2**30, least=2**20)
-CADAU_KEEP_JOBS_DAYS = _number("CADAU_KEEP_JOBS_DAYS", 30)
-CADAU_KEEP_USAGE_DAYS = _number("CADAU_KEEP_USAGE_DAYS", 400)
+CADAU_MAX_REQUEST_BYTES = number("CADAU_MAX_REQUEST_BYTES", 2**30, least=2**20)
+CADAU_KEEP_JOBS_DAYS = number("CADAU_KEEP_JOBS_DAYS", 30)
+CADAU_KEEP_USAGE_DAYS = number("CADAU_KEEP_USAGE_DAYS", 400)
 
-_LEVEL = _text("CADAU_LOG_LEVEL").upper() or "INFO"
+_LEVEL = text("CADAU_LOG_LEVEL").upper() or "INFO"
 if _LEVEL not in ("DEBUG", "INFO", "WARNING", "ERROR"):
     raise Invalid("CADAU_LOG_LEVEL must be debug, info, warning or error.")
 LOGGING: dict[str, Any] = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"line": {"()": "cadau.logs.Formatter", "details": _text("CADAU_LOG_DETAILS") == "1"}},
+    "formatters": {"line": {"()": "cadau.logs.Formatter", "details": text("CADAU_LOG_DETAILS") == "1"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "line"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     "loggers": {

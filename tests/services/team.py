@@ -32,10 +32,16 @@ def signed_in(server, user):
 
 
 def start_reply(browser, slug, content):
-    """Send a message from the page, and return the address of its reply's stream."""
+    """Send a message from the page, and return the address of its reply."""
     page = browser.post(f"/w/{slug}/messages/send", data={"content": content}, follow_redirects=False)
     page = browser.get(page.headers["Location"]).text
     return re.search(r"/w/[\w-]+/messages/rounds/\d+", page)[0]
+
+
+def follow(browser, reply, words):
+    """The open stream of a reply, once the model has written these words."""
+    page = wait_for(lambda: words in (page := browser.get(reply).text) and page)
+    return browser.stream("GET", f"{reply}/follow", params={"revision": re.search(r'data-revision="(\d+)"', page)[1]})
 
 
 class Team:

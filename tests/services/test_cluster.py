@@ -10,7 +10,7 @@ import pytest
 
 from tests.live import LiveCadau, wait_for
 from tests.model_server import Answer
-from tests.services.team import TOPICS, Team, signed_in, start_reply
+from tests.services.team import TOPICS, Team, follow, signed_in, start_reply
 
 pytestmark = pytest.mark.services
 
@@ -199,7 +199,7 @@ def test_fifty_slow_replies_leave_the_skills_center_working(cluster, teams):
     with ExitStack() as streams:
         streams.callback(hold.set)
         for reply in replies:
-            assert streams.enter_context(browser.stream("GET", f"{reply}/follow")).is_success
+            assert streams.enter_context(follow(browser, reply, "Slowly")).is_success
         team.write("Written meanwhile")
         assert "Written meanwhile" in browser.get(f"/w/{team.slug}/skills?q=meanwhile").text
         assert all("data-revision" in browser.get(reply).text for reply in replies)

@@ -15,7 +15,7 @@ import pytest
 from tests.live import PASSWORD, LiveCadau, free_port
 from tests.model_server import Answer, ModelServer
 from tests.services.servers import Server, program
-from tests.services.team import Team, start_reply
+from tests.services.team import Team, follow, start_reply
 
 pytestmark = pytest.mark.services
 
@@ -69,7 +69,7 @@ def test_set_up_and_streams_work_through_nginx_with_https(tmp_path):
             browser.headers["X-CSRFToken"] = browser.cookies["csrftoken"]
 
             # The model never finishes, so these words can only have come through unbuffered.
-            with browser.stream("GET", f"{start_reply(browser, 'team', 'Zzz')}/follow") as stream:
+            with follow(browser, start_reply(browser, "team", "Zzz"), "Early") as stream:
                 assert first_with("Early", stream)
             chat = {"model": "scripted", "stream": True, "messages": [{"role": "user", "content": "Zzz"}]}
             token = {"Authorization": f"Bearer {server.bootstrap().token}"}

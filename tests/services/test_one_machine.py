@@ -62,13 +62,15 @@ def test_a_backup_made_while_serving_moves_to_postgresql(team, postgresql, tmp_p
             team.call("PATCH", busy, body_markdown=f"1. Edit {number}.")
             if backup.done() and backup.result():
                 break
-    before = [team.api.get(address).text.replace(team.server.url, "") for address in addresses]
+    before = [team.call("GET", address) for address in addresses]
+    exported = team.api.get(f"{path}/export").content
 
     server = LiveCadau(tmp_path / "moved", DATABASE_URL=postgresql.new_database())
     server.run("restore", tmp_path / "backup.zip")
     try:
         moved = Team(server.start(), team.api.token)
-        assert [moved.api.get(address).text.replace(server.url, "") for address in addresses] == before
+        assert [moved.call("GET", address) for address in addresses] == before
+        assert moved.api.get(f"{path}/export").content == exported
         moved.call("POST", f"{path}/rollback", version=2)
         assert moved.api.get(f"{path}/files/assets/印章.png").content == b"\x89PNG\0\xff"
         assert browser.get(f"{server.url}/w/team/skills").status_code == 200
