@@ -35,7 +35,7 @@ _FACTS = {
     "role": _("role"),
     "before": _("before"),
     "scope": _("scope"),
-    "cause": _("why"),
+    "cause": "",
     "owner": _("owner"),
     "count": _("count"),
     "host": _("host"),

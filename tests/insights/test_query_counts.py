@@ -75,11 +75,14 @@ def query_counts(person, skill):
     counts = {}
     for address in addresses(skill):
         client = person.api if address.startswith("/api/") else person.browser
-        # The first request brings this process's index up to date.
-        if client.get(address).status_code == 200:
+        tries = []
+        # The lower of two, because a request may first bring an index or a cached setting up to date.
+        for _ in range(2):
             with CaptureQueriesContext(connection) as queries:
-                client.get(address)
-            counts[address] = len(queries)
+                status = client.get(address).status_code
+            tries.append(len(queries))
+        if status == 200:
+            counts[address] = min(tries)
     return counts
 
 
