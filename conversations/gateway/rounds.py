@@ -7,7 +7,7 @@ from django.core.cache import cache
 
 from cadau.workspaces.access import Actor
 from conversations.gateway.chat import Chat, Said
-from skills.access.skills import live_skills
+from skills.access.published import still_published
 from skills.actions.recall import material_for, recall
 from skills.actions.usage import count_use
 from skills.models.skill import Skill
@@ -59,8 +59,7 @@ def _recalled(actor: Actor, chat: Chat) -> tuple[list[Skill], int]:
 
 def _kept(actor: Actor, round: Round) -> list[Skill]:
     """Loaded afresh, so that a pause, a rollback or a withdrawal reaches even a round that is under way."""
-    live = live_skills(actor).in_bulk(list(round.versions))
-    skills = [live[pk] for pk in round.versions if pk in live]
+    skills = still_published(actor, list(round.versions))
     count_use(actor, [skill for skill in skills if skill.version != round.versions[skill.pk]])
     return skills
 

@@ -1,9 +1,12 @@
 """Skills as outside agents get them: the current version of each live skill, as an Agent Skills folder."""
 
-from django.db.models import Q, QuerySet
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
+from cadau.prepared import prepared
 from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from skills.access.skills import live_skills, load_files
@@ -17,14 +20,23 @@ def published_skills(actor: Actor) -> QuerySet[Skill]:
     return live_skills(actor).defer("evidence", "findings").order_by("slug")
 
 
+@prepared
+def _live(workspace_id: int, value: int | str, *, by: str) -> QuerySet[Skill]:
+    return Skill.objects.filter(workspace_id=workspace_id, archived_at=None, paused=False, **{by: value})
+
+
+def still_published(actor: Actor, ids: Sequence[int]) -> list[Skill]:
+    """Those of a round's few skills that have not been paused or archived since they were chosen, in order."""
+    return [skill for skill_id in ids for skill in _live(actor.workspace_id, skill_id, by="pk")]
+
+
 def published_skill(actor: Actor, name: str) -> Skill:
     """By its slug, or else by its name."""
     require_storable(name, "skill")
-    found = live_skills(actor).filter(Q(slug=name) | Q(name=name))
-    skill = max(found, key=lambda skill: skill.slug == name, default=None)
-    if skill is None:
+    found = _live(actor.workspace_id, name, by="slug") or _live(actor.workspace_id, name, by="name")
+    if not found:
         raise NotFound(_("There is no active skill called “%(name)s”.") % {"name": excerpt(name)})
-    return skill
+    return found[0]
 
 
 def published_files(skill: Skill) -> dict[str, PackFile]:

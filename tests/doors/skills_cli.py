@@ -27,7 +27,7 @@ class SkillsCli:
             env={"PATH": os.environ["PATH"], "HOME": str(self.home), "DO_NOT_TRACK": "1"},
             stdin=subprocess.DEVNULL,
             capture_output=True,
-            text=True,
+            errors="replace",
             timeout=300,
         )
         assert done.returncode == 0, done.stdout + done.stderr

@@ -1,5 +1,6 @@
 import json
 import threading
+from unittest import mock
 
 import pytest
 from django.core.cache import cache
@@ -250,9 +251,10 @@ def test_models_lists_the_operators_model(viewer, model):
 
 
 def test_no_message_text_is_kept(chat, skill, capsys, caplog):
-    chat([user("帮我识别发票 marmalade")])
+    with mock.patch("conversations.gateway.rounds.cache", wraps=cache) as watched:
+        chat([user("帮我识别发票 marmalade")])
     call_command("dumpdata")
-    kept = capsys.readouterr().out + caplog.text + repr(cache._cache)
+    kept = capsys.readouterr().out + caplog.text + repr(watched.mock_calls)
     assert (skill.slug in kept, "gateway:" in kept, "marmalade" in kept) == (True, True, False)
 
 

@@ -4,8 +4,7 @@ import math
 import time
 
 from django.conf import settings
-from django.db.models import F
-from django.db.models.functions import Greatest
+from django.db import connection
 from django.utils.translation import gettext as _
 
 from cadau.errors import Throttled
@@ -13,6 +12,11 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.spending import Pace
 
 MINUTE = 60
+# Written out, because Django takes longer to compile it than the database takes to run it.
+_POUR = (
+    f"UPDATE {Pace._meta.db_table} SET empty_at = CASE WHEN empty_at > %(now)s THEN empty_at ELSE %(now)s END"
+    ' + %(step)s WHERE "key" = %(key)s AND empty_at <= %(latest)s'
+)
 
 
 def count_request(actor: Actor) -> None:
@@ -41,7 +45,9 @@ def _take(kind: str, actor: Actor, per_minute: int) -> int:
     latest = now + MINUTE - step + 0.001  # The millisecond absorbs rounding in the sum of steps.
 
     def pour() -> int:
-        return Pace.objects.filter(key=key, empty_at__lte=latest).update(empty_at=Greatest(F("empty_at"), now) + step)
+        with connection.cursor() as cursor:
+            cursor.execute(_POUR, {"key": key, "now": now, "step": step, "latest": latest})
+            return cursor.rowcount
 
     if pour():
         return 0
