@@ -24,6 +24,7 @@ from skills.actions.function_type import refresh_function_type
 from skills.actions.proposals import propose
 from skills.actions.revisions import writing
 from skills.actions.skills import create_skill, require_editable, update_skill
+from skills.actions.trigger_tests import add_tests
 from skills.models.content import Source, document_of
 from skills.models.proposal import Cause, Proposal
 from skills.models.skill import Skill
@@ -129,6 +130,7 @@ def _settle(actor: Actor, deposit: Deposit, pending: Pending, similar: Skill | N
             published = update_skill(actor=actor, skill=skill, changes=document, origin=origin)
         else:
             published = create_skill(actor=actor, document=document, source=Source.CONVERSATION, origin=origin)
+            add_tests(actor=actor, skill=published, tests=pending.tests)
     except Held as held:
         return _hold(deposit, pending, Proposal.objects.get(pk=held.proposal_id))
 

@@ -94,6 +94,11 @@ def _by_model(
                 raise
     if document is None:
         raise ModelFailed(_("Its reply was not a whole skill document."))
+    if current:
+        # A rule that the model copied although it was changed is corrected, where the checks could only drop it.
+        copied = set(current.body.split("\n"))
+        lines = [evidence.brought_up_to_date(line) if line in copied else line for line in document.body.split("\n")]
+        document = replace(document, body="\n".join(lines))
     written, done = checker.enforce(document)
     if not set(written.body.split("\n")) & {
         line for line in document.body.split("\n") if line.strip("# ") == line != ""

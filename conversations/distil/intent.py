@@ -41,6 +41,8 @@ def detect(message: str) -> Intent | None:
         elif kind := _first_verb(clause, text):
             patterns, scope = (words.GIVEN_NAME, text) if kind == "create" else (words.TARGET_NAME, clause)
             found = found or Intent(kind, _name(patterns, scope, written))
+    if found is None and (words.MAKE_ONE.search(text) or words.MEND_ONE.search(text)):
+        return Intent("create" if words.MAKE_ONE.search(text) else "update")
     return found
 
 

@@ -103,13 +103,14 @@ def without_repeated_headings(body: str) -> str:
 
 def renumbered(text: str) -> str:
     """Close the gaps that added and removed lines leave in numbered lists."""
-    lines, number = [], 0
+    lines, number, in_list = [], 0, False
     for block in _blocks(text, keep_blank=True):
         if match := NUMBERED.match(block):
-            number = 1 if match[1] == "1" else number + 1
+            number = 1 if match[1] == "1" and not in_list else number + 1
             block = f"{number}{block[match.end() :]}"
         elif block.startswith("#"):
             number = 0
+        in_list = bool(match) or (in_list and not block.strip())
         lines.append(block)
     return "\n".join(lines)
 

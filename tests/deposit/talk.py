@@ -118,3 +118,20 @@ def turn_of(written):
 def samples(*files):
     found = {name: sample for file in files for name, sample in yaml.safe_load(file.read_bytes()).items()}
     return {name: sample | {"messages": talk(*map(turn_of, sample["turns"]))} for name, sample in found.items()}
+
+
+def claude_code_log(messages):
+    """The records that Claude Code would write for a conversation."""
+    for number, message in enumerate(messages):
+        if message["role"] == "tool":
+            role, block = (
+                "user",
+                {"type": "tool_result", "tool_use_id": f"t{number - 1}", "content": message["content"]},
+            )
+        elif call := message.get("tool_calls", [{}])[0].get("function"):
+            called = {"id": f"t{number}", "name": call["name"], "input": json.loads(call["arguments"])}
+            role, block = "assistant", {"type": "tool_use", **called}
+        else:
+            role, block = message["role"], {"type": "text", "text": message["content"]}
+        parent = str(number - 1) if number else None
+        yield {"type": role, "uuid": str(number), "parentUuid": parent, "message": {"role": role, "content": [block]}}

@@ -1,0 +1,222 @@
+# Model-written and model-labelled.
+create:
+- That worked. Let's bottle this up as a skill
+- can u make a skill from this
+- I'd like this to become a skill
+- Store the above as a new skill named "vendor onboarding"
+- pls create skill
+- We'll be doing this every sprint, so a skill would be handy. Go ahead and make one.
+- Nice! Now distill that into a skill for the team
+- Could you remember how to do this as a skill?
+- Make a reusable skill so I don't have to explain this again
+- New skill from this conversation please
+- Let's not lose this, turn it into a skill
+- Add this to the skills library
+- Save this workflow to our skills
+- I keep doing this by hand. Write a skill for it.
+- Deposit this conversation as a skill
+- Learn this as a skill
+- Why not save this as a skill?
+- Instead of updating the old skill, make a fresh one
+- Generate a skill for fixing the update job
+- create a SKILL.md from what we did
+- It'd be great if you could save this as a skill
+- Mind turning this into a skill?
+- 这个流程不错，固化成技能吧
+- 帮我把上面的步骤弄成一个 skill
+- 以上内容沉淀为技能
+- 给我整一个技能出来，以后直接用
+- 把这次排查的经验总结成技能
+- 来个技能，就按刚才的做法
+- 刚才那套操作很好用，存为技能，取名“日报汇总”
+- 请根据本次对话创建技能
+- 把它加到技能库里
+- 这套东西以后还要用，做个技能吧
+- 別改舊的了，新建一個技能
+- 把修改密码的流程存成技能
+- 麻烦生成下技能
+- 能把这个变成技能吗
+- 可以存成技能了
+- 把这个记下来当技能用
+- 要是方便的话把这个存成技能
+- save 成 skill
+- 把这套流程收进技能中心
+- 沉淀一下
+- ok that's the process, make a skill for it
+- Let's codify this as a skill
+- Wrap all of the above into a skill called "db restore"
+- Would you mind saving this as a skill?
+- Go ahead and generate the skill
+- I think this deserves its own skill, please create it
+- Time to make this a skill!
+- Convert our chat to a skill
+- Keep these steps as a skill for next month
+- Build me a skill that does what we just did
+- Thanks, that fixed it. Can we get a skill out of this?
+- SAVE AS SKILL
+- Before we finish, create a skill from this
+- Don't bother summarising, just make the skill
+- 好，就这样，存个技能
+- 把咱们刚聊的提炼成技能
+- 帮忙把这个流程转成技能
+- 我想把这个做成技能
+- 这套操作封装成 skill
+- 按上面的步骤建一个技能，叫数据库备份
+- 搞定了！生成一下技能吧
+- 能帮我保存成技能吗
+- 用刚才的对话生成技能
+- 不用总结了，直接存成技能
+- 把删除旧日志的做法做成技能
+- 以后还会用到，留个技能
+- 把以上過程整理為技能
+- 请把这套 SOP 变成你的技能
+update:
+- Please update the refund skill with the new limit
+- Put that rule in the skill too
+- The skill should also check for duplicates
+- Revise our deploy skill so it uses the new endpoint
+- Sync the skill with what we just did
+- Can you add this step to the existing skill?
+- Change the threshold in the expense skill to 200
+- update the skill
+- That skill is missing the approval step, add it
+- Make the onboarding skill reflect this
+- Rewrite the weekly-status skill based on this chat
+- Teach the invoice skill about credit notes
+- No need for a new skill, just amend the current one
+- Swap the old URL for the new one in the backup skill
+- The backup skill needs updating
+- Append this to cert-renewal skill
+- Get the release skill up to date
+- 把这条规则也写进技能
+- 技能更新一下
+- 发票入账那个技能要改，上限是 200 了
+- 给周报技能加一条：不要写形容词
+- 同步到之前那个技能里
+- 刚才的坑记到部署技能里
+- 用这次的做法覆盖原来的对账技能
+- 完善一下客户导出技能
+- 把技能中的旧地址换掉
+- 请更新「灰度发布」技能
+- 这个技能少了一步，补上
+- 技能里的阈值改成 50
+- 别新建了，合并到已有的技能
+- 更新一下剛才那個技能
+- 把对账技能按今天的流程重新生成
+- 'Edit the refund skill: the limit is now 500'
+- Also add that caveat to the skill
+- Refresh the backup skill from this conversation
+- The deploy skill still uses rsync, please fix it
+- Merge this into our existing onboarding skill
+- Make sure the skill mentions the retry
+- Take the Slack step out of the release skill
+- could you update that skill pls
+- Correct the skill, it has the wrong URL
+- Record this change in the invoice skill
+- 那个技能帮我改下
+- 把新的接口地址更新到技能里
+- 报销技能里的金额上限改为 800
+- 在部署技能里补充一下回滚步骤
+- 修正一下对账技能
+- 技能有问题，按刚才的改
+- 这一点也加进周报技能
+- 升级下原来的技能
+- 把发邮件那步从技能里删掉
+- 更新技能：客户导出
+none:
+- Which skills do we have?
+- List my skills
+- That skill worked great, thanks
+- Can skills contain scripts?
+- I want to improve my Python skills
+- Help me write the skills section of a job ad
+- Should I save this as a skill?
+- Don't update the skill yet
+- Roll back the refund skill to version 2
+- Negotiation is a skill you can learn
+- Create a skill tree for my RPG
+- What happens when I say "save this as a skill"?
+- My manager told me to save this as a skill but I disagree
+- Save this as a PDF
+- Update the spreadsheet with the new prices
+- Make a skills matrix for my team
+- Write an essay about why listening is a skill
+- The skill was updated last week
+- Run the deploy skill
+- Who changed the refund skill?
+- If this works I might turn it into a skill
+- I'll save it as a skill myself
+- Show me the invoice skill
+- Add Kubernetes as a skill on my LinkedIn
+- Create a training plan to build my presentation skill
+- Pause the weekly-status skill
+- Write a blog post on how to create a skill
+- Improve my skill at chess
+- Update me on the skill rollout
+- Export the skill as a zip
+- Rename this chat to skill ideas
+- No skill needed, just answer
+- 我们有哪些技能
+- 这个技能真好用
+- 技能可以回滚吗
+- 帮我写一份技能培训方案
+- 先别存技能，还没测完
+- 孩子几岁开始培养生活技能
+- 把对账技能回滚到上一版
+- 生成一份员工技能矩阵
+- 谁改了发票技能
+- 更新一下简历里的专业技能
+- 用周报技能帮我写周报
+- 存成 Excel
+- 这个要不要存成技能？
+- 技能更新失败了是怎么回事
+- 写一篇关于学习新技能的作文
+- 设计一个法师的大招技能
+- 我想学一个新技能
+- 技能就不用生成了
+- 如何把流程沉淀成技能
+- 公司的知识沉淀做得不好
+- 帮我优化一下面试技能
+- 做一个技能大赛的海报
+- 暂停周报技能
+- 上次生成的技能在哪
+- 把技能导出给我
+- 给销售团队整理一份必备技能
+- 我打算改天把它做成技能
+- 总结一下这个岗位需要的技能
+- How many skills are there?
+- Why didn't the skill fire?
+- Is there a skill for refunds?
+- Please don't turn this into a skill
+- Archive the old deploy skill
+- Writing is a skill that takes practice
+- Let me test it before we make a skill
+- Generate a quiz to test my Excel skill
+- Explain how to update a skill
+- Bob updated the skill already
+- Make a list of skills for a data analyst
+- Teach me a new skill
+- Copy the skill to another workspace
+- Can a viewer create a skill?
+- Build a skill-based matchmaking system
+- Fix the typo in the word skill
+- Maybe we make it a skill once it is stable
+- Create a summary of this chat
+- I need a new skill to get promoted
+- 技能和知识库有什么区别
+- 为什么没有触发技能
+- 有没有报销相关的技能
+- 暂时不用做成技能
+- 技能中心在哪里
+- 给我推荐几个值得学的技能
+- 小王已经把技能更新了
+- 教我怎么更新技能
+- 生成技能会消耗多少 token
+- 帮我写个技能证书的申请
+- 这个英雄的技能怎么加点
+- 把这个技能分享给小李
+- 给孩子做一个技能打卡表
+- 先试试，好用再存技能
+- 提升一下我的 Excel 技能
+- 新建一个文档
+- 溶液里生成了白色沉淀

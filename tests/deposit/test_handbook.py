@@ -1,0 +1,158 @@
+"""The draft that the rules write with no model."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from conversations.distil.draft import NotReady, distil
+from conversations.distil.values import mentions
+from conversations.transcripts.messages import normalise
+from skills.pack import rules
+from skills.pack.sections import split_sections
+from skills.pack.trigger_notes import split_notes
+from tests.deposit.talk import KEY, RESTOCK, draft_of, samples, says, text_of, turn_of, user
+
+SAMPLES = samples(*Path(__file__).with_name("samples").glob("*.yaml"))
+
+
+def drafted(*turns):
+    return text_of(draft_of(*map(turn_of, turns)))
+
+
+@pytest.fixture(scope="module")
+def drafts():
+    return {name: distil(normalise(sample["messages"])) for name, sample in SAMPLES.items()}
+
+
+@pytest.mark.parametrize(
+    ("label", "least", "most"), [("keep", 0.95, 1), ("repealed", 0, 0.1), ("noise", 0, 0.05), ("never", 0, 0)]
+)
+def test_facts_are_kept_and_the_rest_is_left_out(drafts, label, least, most):
+    held = {
+        (name, value): value in (text := text_of(drafts[name])) and (not value.isdigit() or mentions(text, value))
+        for name, sample in SAMPLES.items()
+        for value in sample.get(label, [])
+    }
+
+    assert least <= sum(held.values()) / len(held) <= most, held
+
+
+def test_every_draft_has_the_sections_and_passes_the_content_rules(drafts):
+    for draft in drafts.values():
+        kinds = [section.kind for section in split_sections(draft.document.body) if section.title]
+        assert kinds in (["instructions", "done", "failure"], ["instructions", "api", "done", "failure"])
+        assert split_notes(draft.document.description).phrases
+        assert [finding.rule for finding in rules.check(draft.document)] == [], text_of(draft)
+        assert KEY not in text_of(draft)
+
+
+def test_a_whole_draft():
+    assert draft_of(RESTOCK).document.body.split("\n\n")[1:6] == [
+        "## Instructions",
+        "1. Take these from the request, and ask for any that is missing: `<sku>`, `<sacks>`.\n"
+        "2. Call `POST https://mill.example.com/v2/purchases`.\n"
+        "   - An earlier try was told: Use POST /v2/purchases with sku and sacks.\n"
+        "3. Tell the user the outcome.",
+        "### Rules",
+        "- Any order above 40 sacks needs the owner's approval.",
+        "## API calls",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("request_", "phrase"),
+    [
+        ("Hi! Could you refund order A-1042 for Dana Whitlock?", "refund order"),
+        ("The TLS certificate expires Friday, renew it please.", "renew the TLS certificate"),
+        ("I'm looking to book a flight from New York to Seattle on May 20th.", "book a flight"),
+        ("这份采购合同帮我审一下", "审采购合同"),
+        ("你好，请帮我推荐一个门票在 150 元以内，可以玩一小时的景点。", "推荐景点"),
+        ("把上个月的发票录到台账里", "把发票录到台账"),
+    ],
+)
+def test_the_first_trigger_phrase_is_the_request_as_it_could_be_made_any_day(request_, phrase):
+    notes = draft_of(user(request_), turn_of("$ true => ok")).document.description
+
+    assert split_notes(notes).phrases[0] == phrase
+
+
+def test_the_opposite_job_is_excluded_and_tested():
+    draft = draft_of(user("Export the customer list"), turn_of("$ crm dump => ok"))
+
+    assert draft.tests == [("Export the customer list", True), ("import customer list", False)]
+
+
+@pytest.mark.parametrize(
+    "between",
+    [
+        "Wait, watch it for ten minutes first, then promote.",
+        "Good. Never promote on a Friday.",
+        "Don't start one during a freeze.",
+        "等等，观察十分钟再全量。",
+    ],
+)
+def test_a_rule_between_two_steps_repeals_neither(between):
+    text = drafted("U: Ship the shop", "$ ship canary start => ok", f"U: {between}", "$ ship canary promote => ok")
+
+    assert "canary start" in text
+    assert "canary promote" in text
+
+
+def test_a_second_limit_does_not_replace_the_first():
+    text = drafted(
+        "U: Go through the claims. Approve any under 100 dollars.",
+        "$ claims list => ok",
+        "U: Actually, anything above 900 dollars needs a director.",
+    )
+
+    assert "under 100 dollars" in text
+    assert "above 900 dollars" in text
+
+
+def test_a_change_of_course_can_be_taken_back():
+    text = drafted(
+        "U: Resize the photos. Always use --quality 80.",
+        "$ resize --quality 80 => ok",
+        "U: Use --lossless instead.",
+        "$ resize --lossless => ok",
+        "U: Scratch that, the files are huge.",
+    )
+
+    assert "`resize --quality 80`" in text
+    assert "--lossless" not in text
+
+
+@pytest.mark.parametrize(
+    "turns",
+    [
+        ["U: 你好", "A: 你好！有什么可以帮你？"],
+        ["U: Reconcile the accounts", "A: Of course. Which month?"],
+        ["U: Deploy the shop", "$ deploy => Error: permission denied"],
+    ],
+)
+def test_nothing_carried_out_is_not_a_skill(turns):
+    with pytest.raises(NotReady, match="What counts as done"):
+        drafted(*turns)
+
+
+WORDS = st.sampled_from(
+    [
+        *'no, never 不对， 改成 use -x --all 30 4.5 days 元 https://a.test/b a_b " ` < > { } \\ ( : 。 \n ${X} 把 技能'.split(
+            " "
+        ),
+        " ",
+    ]  # noqa: SIM905
+)
+TEXT = st.lists(WORDS, min_size=1, max_size=9).map(" ".join)
+
+
+@given(st.lists(st.tuples(TEXT, TEXT, TEXT), min_size=1, max_size=4))
+def test_any_conversation_with_a_step_that_worked_makes_a_draft(rounds):
+    turns = [user(asked) + turn_of(f"$ run {command} => ok") + says(reply) for asked, command, reply in rounds]
+
+    document = draft_of(*turns, turn_of("$ finish => ok")).document
+
+    assert document.name.strip()
+    assert {"instructions", "done", "failure"} <= {section.kind for section in split_sections(document.body)}
