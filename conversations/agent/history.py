@@ -16,9 +16,9 @@ EARLIER_IMAGES = 3
 Chat = dict[str, Any]
 
 
-def history_for(round: Round) -> list[Chat]:
-    """The round itself, and as many whole earlier turns as fit."""
-    room, images = limits.HISTORY_CHARACTERS, EARLIER_IMAGES
+def history_for(round: Round, room: int) -> list[Chat]:
+    """The round itself, and as many whole earlier turns as fit in `room` characters."""
+    images = EARLIER_IMAGES
     # An image that a model cannot read must not fail every later round too.
     failed = set(round.conversation.rounds.filter(status=Status.FAILED).values_list("pk", flat=True))
     turns: list[list[Chat]] = []
@@ -30,12 +30,12 @@ def history_for(round: Round) -> list[Chat]:
             images -= len(shown)
         text = "\n\n".join(filter(None, [request.content, *(_describe(file, len(files)) for file in files)]))
         answers = _answered(rest)
-        if len(text) + _size(answers) > room and turns:
+        if len(text) + size_of(answers) > room and turns:
             # What was said outlasts the steps between, which are most of a long turn.
             answers = [answer for answer in answers if answer["role"] == "assistant" and "tool_calls" not in answer][
                 -1:
             ]
-        room -= len(text) + _size(answers)
+        room -= len(text) + size_of(answers)
         if room < 0 and turns:
             break
         parts = [{"type": "text", "text": text}, *map(_image_part, shown)]
@@ -87,8 +87,12 @@ def _alternating(chat: list[Chat]) -> list[Chat]:
     return joined
 
 
-def _size(chat: list[Chat]) -> int:
-    return sum(len(message["content"] or "") + len(str(message.get("tool_calls", ""))) for message in chat)
+def size_of(chat: list[Chat]) -> int:
+    return sum(_length(message["content"] or "") + len(str(message.get("tool_calls", ""))) for message in chat)
+
+
+def _length(content: str | list[Chat]) -> int:
+    return len(content) if isinstance(content, str) else sum(len(part.get("text", "")) for part in content)
 
 
 def _describe(file: Attachment, sharing: int) -> str:

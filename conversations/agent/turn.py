@@ -2,6 +2,7 @@
 
 import copy
 import logging
+import re
 import threading
 from contextlib import closing, suppress
 from typing import Any
@@ -22,7 +23,7 @@ from conversations.access.conversations import call_of
 from conversations.actions import steps
 from conversations.agent import limits, live
 from conversations.agent.calls import Arguments
-from conversations.agent.history import history_for
+from conversations.agent.history import Chat, history_for, size_of
 from conversations.agent.keyring import Keyring
 from conversations.agent.material import gather
 from conversations.agent.tools import Result, Toolbox
@@ -30,6 +31,9 @@ from conversations.agent.vault import keyring_for
 from conversations.models.conversation import Message, Step
 from conversations.models.round import Round, Status
 from skills.pack.thinking import strip_thinking
+
+# How model servers say that a prompt does not fit. They share no code for it.
+OVERFLOW = re.compile(r"context[ _](length|size|window)|prompt is too long|input length", re.IGNORECASE)
 
 logger = logging.getLogger(__name__)
 
@@ -77,6 +81,7 @@ class _Player:
         self.actor, self.round, self.writer = actor, round, writer
         # Some servers want a turn's reasoning back along with its tool results. It is never stored.
         self.reasoning: dict[str, str] = {}
+        self.room = limits.HISTORY_CHARACTERS
 
     def play(self) -> None:
         round = self.round
@@ -105,11 +110,25 @@ class _Player:
         raise ModelFailed(message % {"limit": limits.MODEL_TURNS})
 
     def _ask(self, endpoint: llm.Endpoint) -> None:
+        """A model with a small context gets less of the past, for as long as there is some to leave out."""
+        history = history_for(self.round, self.room)
+        while True:
+            try:
+                return self._stream(endpoint, history)
+            except ModelFailed as failure:
+                if not OVERFLOW.search(str(failure)):
+                    raise
+                self.room = size_of(history) // 2
+                if len(shorter := history_for(self.round, self.room)) >= len(history):
+                    raise
+                history = shorter
+
+    def _stream(self, endpoint: llm.Endpoint, history: list[Chat]) -> None:
         actor, round, writer = self.actor, self.round, self.writer
         still_allowed(actor)
         require_under_cap(actor.workspace)
         writer.keyring = keyring_for(actor, round)
-        messages: list[dict[str, Any]] = [{"role": "system", "content": round.material}, *history_for(round)]
+        messages: list[dict[str, Any]] = [{"role": "system", "content": round.material}, *history]
         for message in messages:
             _mask(message, writer.keyring)
             if message.get("tool_calls") and (thinking := self.reasoning.get(message["tool_calls"][0]["id"])):

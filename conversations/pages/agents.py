@@ -14,6 +14,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cadau.errors import Invalid
 from cadau.forms import TextField, refusals_on
+from cadau.paging import paginate
+from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.page import go, page
 from conversations.access.agents import agents_of, get_agent, get_knowledge
@@ -21,7 +23,8 @@ from conversations.actions.agents import delete_agent, delete_knowledge, save_ag
 from conversations.agent import limits
 from conversations.agent.files import File
 from conversations.models.agent import Knowledge, Tool, default_tools
-from skills.access.skills import unarchived_skills
+from skills.access.skills import all_skills, unarchived_skills
+from skills.models.skill import Skill
 from skills.pack.limits import check_size
 from skills.pack.secrets import PLACEHOLDER
 
@@ -66,6 +69,24 @@ def _say_saved(request: HttpRequest, typed: str, stored: str) -> None:
         messages.warning(request, _("Credentials were masked: %(names)s") % {"names": ", ".join(sorted(names))})
 
 
+def _ticked(actor: Actor, request: HttpRequest) -> list[Skill]:
+    ids = [int(text) for text in request.POST.getlist("skills") if text.isdecimal() and len(text) < 19]
+    return list(all_skills(actor).filter(pk__in=ids).only("name").order_by("name"))
+
+
+def _choices(actor: Actor, chosen: list[Skill], search: str = "") -> dict[str, Any]:
+    """The chosen skills, and a screenful of others."""
+    others = unarchived_skills(actor).exclude(pk__in=[skill.pk for skill in chosen]).filter(name__icontains=search)
+    return {"chosen": chosen, "offered": paginate(others.only("name").order_by("-revision"), {})}
+
+
+@page(methods="POST")
+def find_skills(request: HttpRequest, actor: Actor) -> HttpResponse:
+    search = request.POST.get("q", "").strip()
+    require_storable(search, "q")
+    return render(request, "agents/_skills.html", _choices(actor, _ticked(actor, request), search))
+
+
 @page()
 def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
     counts = {"documents": Count("knowledge", distinct=True), "chosen": Count("skills", distinct=True)}
@@ -75,21 +96,19 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(methods="GET POST")
 def edit(request: HttpRequest, actor: Actor, agent_id: int | None = None) -> HttpResponse:
     agent = None if agent_id is None else get_agent(actor, agent_id)
-    skills = list(unarchived_skills(actor).order_by("name").values_list("pk", "name"))
     if request.method == "POST":
-        form, ticked = AgentForm(request.POST), set(request.POST.getlist("skills"))
-        chosen = {pk for pk, _name in skills if str(pk) in ticked}
+        form, chosen = AgentForm(request.POST), _ticked(actor, request)
         if form.is_valid():
             with refusals_on(form):
                 given = dict(form.cleaned_data)
-                skill_ids = None if given.pop("every_skill") else list(chosen)
+                skill_ids = None if given.pop("every_skill") else [skill.pk for skill in chosen]
                 saved = save_agent(actor=actor, agent=agent, skill_ids=skill_ids, **given)
                 _say_saved(request, given["soul"] + given["memory"], saved.soul + saved.memory)
                 return go(request, actor, "agent", saved.pk)
     else:
         form = AgentForm(initial=vars(agent) if agent else {"tools": default_tools(), "every_skill": True})
-        chosen = set(agent.skills.values_list("pk", flat=True)) if agent else set()
-    context: dict[str, Any] = {"agent": agent, "form": form, "skills": skills, "chosen": chosen}
+        chosen = list(agent.skills.only("name").order_by("name")) if agent else []
+    context: dict[str, Any] = {"agent": agent, "form": form, **_choices(actor, chosen)}
     context["documents"] = agent and agent.knowledge.defer("text").annotate(characters=Length("text"))
     return render(request, "agents/agent.html", context)
 
@@ -135,6 +154,7 @@ def upload(request: HttpRequest, actor: Actor, agent_id: int) -> HttpResponse:
 urlpatterns = [
     path("agents", listing, name="agents"),
     path("agents/new", edit, name="new_agent"),
+    path("agents/skills", find_skills, name="agent_skills"),
     path("agents/<int:agent_id>", edit, name="agent"),
     path("agents/<int:agent_id>/delete", delete, name="delete_agent"),
     path("agents/<int:agent_id>/knowledge/new", knowledge, name="new_knowledge"),

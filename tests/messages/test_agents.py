@@ -92,3 +92,10 @@ def test_documents_are_uploaded_edited_and_deleted(viewer, monkeypatch):
 def test_a_deleted_agents_conversations_go_on(talk, editor, agent):
     editor.browser.post(editor.url("delete_agent", agent.pk))
     assert talk.say()["reply"] == "OK"
+
+
+def test_searching_for_a_skill_keeps_those_that_are_ticked(editor, skill):
+    editor.write("检查清单")
+    editor.write("周报汇总")
+    found = editor.browser.post(editor.url("agent_skills"), {"q": "清单", "skills": [skill.pk]}).text
+    assert (f'value="{skill.pk}" checked' in found, "检查清单" in found, "周报汇总" in found) == (True, True, False)

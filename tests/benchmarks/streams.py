@@ -1,0 +1,56 @@
+"""Time the Skills center beside replies that are being written and followed: `python -m tests.benchmarks.streams`."""
+
+import re
+import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from statistics import median, quantiles
+
+from tests.live import LiveCadau
+from tests.model_server import Answer, ModelServer
+from tests.services.team import signed_in, start_reply
+
+STREAMS, SAMPLES = 50, 60
+# Twenty pieces a second for half a minute.
+SLOW_REPLY = Answer("- One **more** line of a long reply, with `code` in it.\n" * 44, chunk=4, pause=0.05)
+
+
+def time_the_list(browser):
+    seconds = []
+    for _ in range(SAMPLES):
+        began = time.perf_counter()
+        browser.get("/w/team/skills").raise_for_status()
+        seconds.append(time.perf_counter() - began)
+        time.sleep(0.1)
+    return f"median {median(seconds) * 1000:.0f} ms, 95th percentile {quantiles(seconds, n=20)[-1] * 1000:.0f} ms"
+
+
+def follow_to_the_end(browser, reply):
+    """As a page does. Gives how many drafts it saw."""
+    drafts = 0
+    while revision := re.search(r'data-revision="(\d+)"', page := browser.get(reply).text):
+        with browser.stream("GET", f"{reply}/follow", params={"revision": revision[1]}) as events:
+            drafts += sum(line == "event: draft" for line in events.iter_lines())
+    assert 'data-status="done"' in page
+    return drafts
+
+
+def main():
+    with tempfile.TemporaryDirectory() as folder, ModelServer(SLOW_REPLY) as model:
+        cadau = LiveCadau(folder, **model.environment, CADAU_SELECTOR_SECONDS="0").start()
+        try:
+            cadau.bootstrap()
+            browser = signed_in(cadau, "admin")
+            print("Alone:", time_the_list(browser))
+            with ThreadPoolExecutor(STREAMS) as pages:
+                replies = (start_reply(browser, "team", "Hello") for _ in range(STREAMS))
+                followed = [pages.submit(follow_to_the_end, browser, reply) for reply in replies]
+                print(f"Beside {STREAMS} streams:", time_the_list(browser))
+                print("Still streaming at the end of that:", sum(not page.done() for page in followed))
+                print("Drafts that a page saw: median", median(page.result() for page in followed))
+        finally:
+            cadau.kill()
+
+
+if __name__ == "__main__":
+    main()
