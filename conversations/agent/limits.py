@@ -1,7 +1,6 @@
 """How much a round may take. docs/agents.md lists these."""
 
-import os
-
+from cadau.environment import number
 from skills.pack.limits import MIB
 
 MESSAGE_CHARACTERS = 200_000
@@ -15,9 +14,9 @@ SECRET_CHARACTERS = 8_000
 CALLS_A_TURN = 20
 RUNNING_ROUNDS = 200
 
-MODEL_TURNS = int(os.environ.get("CADAU_MAX_MODEL_TURNS") or 20)
-HISTORY_CHARACTERS = int(os.environ.get("CADAU_MAX_HISTORY_CHARS") or 100_000)
-REPLY_SECONDS = int(os.environ.get("CADAU_MAX_REPLY_SECONDS") or 300)
-SCRIPT_SECONDS = int(os.environ.get("CADAU_MAX_SCRIPT_SECONDS") or 30)
-SCRIPT_MEMORY_BYTES = int(os.environ.get("CADAU_MAX_SCRIPT_MEGABYTES") or 512) * MIB
-REQUEST_SECONDS = int(os.environ.get("CADAU_MAX_REQUEST_SECONDS") or 30)
+MODEL_TURNS = number("CADAU_MAX_MODEL_TURNS", 20)
+HISTORY_CHARACTERS = number("CADAU_MAX_HISTORY_CHARS", 100_000)
+REPLY_SECONDS = number("CADAU_MAX_REPLY_SECONDS", 300)
+SCRIPT_SECONDS = number("CADAU_MAX_SCRIPT_SECONDS", 30)
+SCRIPT_MEMORY_BYTES = number("CADAU_MAX_SCRIPT_MEGABYTES", 512) * MIB
+REQUEST_SECONDS = number("CADAU_MAX_REQUEST_SECONDS", 30)
