@@ -2,7 +2,7 @@ import json
 from typing import Any, NoReturn
 
 from django.utils.translation import gettext as _
-from rest_framework import negotiation, parsers
+from rest_framework import exceptions, negotiation, parsers
 
 from cadau.errors import Invalid
 
@@ -27,6 +27,12 @@ class JSONParser(parsers.JSONParser):
 
 class OneFormat(negotiation.DefaultContentNegotiation):
     """Each operation has one kind of answer, so `Accept` has nothing to choose."""
+
+    def select_parser(self, request: Any, parsers: Any) -> Any:
+        if parser := super().select_parser(request, parsers):
+            return parser
+        message = _("Send the body with the header “Content-Type: %(type)s”.") % {"type": parsers[0].media_type}
+        raise exceptions.UnsupportedMediaType(request.content_type, message)
 
     def select_renderer(self, request: Any, renderers: Any, format_suffix: str | None = None) -> Any:
         return renderers[0], renderers[0].media_type

@@ -1,10 +1,10 @@
 """The JSON API, its schema and its rate limits."""
 
-import os
+from cadau.environment import number
 
 # For each person in each workspace; 0 is no limit.
-CADAU_MODEL_CALLS_PER_MINUTE = int(os.environ.get("CADAU_MODEL_CALLS_PER_MINUTE") or 300)
-CADAU_REQUESTS_PER_MINUTE = int(os.environ.get("CADAU_REQUESTS_PER_MINUTE") or 0)
+CADAU_MODEL_CALLS_PER_MINUTE = number("CADAU_MODEL_CALLS_PER_MINUTE", 300, least=0)
+CADAU_REQUESTS_PER_MINUTE = number("CADAU_REQUESTS_PER_MINUTE", 0, least=0)
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": ["cadau.api.auth.TokenAuthentication"],

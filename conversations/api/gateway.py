@@ -68,7 +68,7 @@ def model(request: HttpRequest, actor: Actor, name: str) -> HttpResponseBase:
 
 
 @gateway
-def elsewhere(request: HttpRequest, actor: Actor, rest: str) -> HttpResponseBase:
+def elsewhere(request: HttpRequest, actor: Actor, rest: str = "") -> HttpResponseBase:
     raise NotFound(_("The gateway serves /v1/chat/completions and /v1/models only."))
 
 
@@ -88,4 +88,6 @@ site_urlpatterns = [
     path("v1/models", models),
     path("v1/models/<path:name>", model),
     path("v1/<path:rest>", elsewhere),
+    # A base URL without its /v1.
+    path("chat/completions", elsewhere),
 ]

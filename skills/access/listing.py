@@ -12,6 +12,7 @@ from cadau.errors import Invalid
 from cadau.workspaces.access import Actor
 from skills.access.library import library_of
 from skills.access.skills import HEAVY, all_skills
+from skills.models.content import Source
 from skills.models.skill import Skill
 
 STATES = {"active": gettext_lazy("Active"), "paused": gettext_lazy("Paused"), "archived": gettext_lazy("Archived")}
@@ -28,6 +29,8 @@ def list_skills(actor: Actor, query: Mapping[str, Any]) -> Any:
     state = query.get("state", "")
     if state not in _IN_STATE:
         raise Invalid(_("state must be one of: %(states)s.") % {"states": ", ".join(STATES)}, field="state")
+    if query.get("source") and query["source"] not in Source.values:
+        raise Invalid(_("source must be one of: %(sources)s.") % {"sources": ", ".join(Source.values)}, field="source")
     chosen = {name: query[name] for name in ("source", "function_type") if query.get(name)}
     skills = all_skills(actor).filter(_IN_STATE[state], **chosen).defer(*HEAVY, "findings")
     words = query.get("q", "").strip()

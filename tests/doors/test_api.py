@@ -59,8 +59,17 @@ def test_a_read_is_not_sent_again_until_it_changes(editor, skill, path):
     assert "Renamed" in editor.api.get(url, headers=known).text
 
 
-def test_an_edit_with_no_field_that_it_knows_is_refused(editor, skill):
-    assert "body_markdown" in editor.api.patch(f"{SKILLS}/{skill.pk}", {"body": "1. Lost?"}).json()["detail"]
+def test_a_mistyped_field_is_refused_but_a_skill_that_was_read_can_be_sent_back(editor, skill):
+    url, typo = f"{SKILLS}/{skill.pk}", {"name": "Other", "body": "1. Lost?"}
+    for answer in (editor.api.post(SKILLS, typo), editor.api.patch(url, typo), editor.api.patch(url, {})):
+        assert (answer.status_code, "body_markdown" in answer.json()["detail"]) == (400, True)
+    assert editor.api.patch(url, editor.api.get(url).json() | {"name": "Other"}).json()["version"] == 2
+
+
+def test_curls_default_content_type_and_an_unknown_source_are_told_what_to_send(editor):
+    answer = editor.api.post(SKILLS, '{"name": "A"}', content_type="application/x-www-form-urlencoded")
+    assert (answer.status_code, "Content-Type: application/json" in answer.json()["detail"]) == (415, True)
+    assert "manual" in editor.api.get(SKILLS, {"source": "written"}).json()["detail"]
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
@@ -80,8 +89,8 @@ def test_function_types_are_listed_for_the_filter(editor, skill):
 
 
 def test_a_draft_is_checked_without_being_stored(editor, viewer, skill):
-    draft = {"skill_id": skill.pk, "body_markdown": "## Steps\n1. Go.\n## Steps\n2. Stop."}
-    findings = editor.api.post(f"{SKILLS}/check", draft).json()["findings"]
+    draft = {"body_markdown": "## Steps\n1. Go.\n## Steps\n2. Stop."}
+    findings = editor.api.post(f"{SKILLS}/check", draft | {"skill_id": skill.pk}).json()["findings"]
     assert editor.api.get(f"{SKILLS}/{skill.pk}").json()["version"] == 1
     assert findings
     assert findings == editor.api.patch(f"{SKILLS}/{skill.pk}", draft).json()["findings"]
