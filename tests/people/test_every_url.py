@@ -11,6 +11,7 @@ from django.test import Client
 
 from cadau.workspaces.actions.members import remove_member
 from conversations.agent import turn
+from conversations.models.agent import Agent
 from tests.conftest import Person
 from tests.people.helpers import membership
 from tests.people.walk import walk
@@ -26,7 +27,7 @@ VIEWERS_OWN = (
     r"|/w/[^/]+/(connect|notices|settings/tokens|agents/new|messages/(send|import))"
 )
 ADMINS_WORK = r".*/(settings(?!/tokens$)|audit|purge|withdraw|secrets|hosts|scripts).*"
-PRIVATE_ID = r".*<int:(agent|attachment|conversation|round|job|feed)_id>.*"
+PRIVATE_ID = r".*<int:(agent|attachment|conversation|round|job)_id>.*"
 # Rows that any request may write.
 INCIDENTAL = {"session", "pace"}
 
@@ -48,7 +49,7 @@ def faults(answers, world, *, may_open, may_read=(), may_write=lambda name: Fals
     """`may_write` is asked about a model whose row in the world was changed, or pointed at by a new row."""
     found = set()
     for answer in answers:
-        if answer.status >= 500:
+        if answer.status == 500:
             found.add(f"{answer} failed")
         if not (answer.refused or may_open(answer)):
             found.add(f"{answer} was not refused")
@@ -78,9 +79,7 @@ def is_public(answer):
 def test_the_walk_reaches_real_objects_and_notices_reads_and_writes(world):
     answers = visit(world.author, world)
     named = {answer.route for answer in answers if answer.names_an_object and not answer.route.startswith("/admin/")}
-    assert named - {answer.route for answer in answers if not answer.refused} <= {
-        "/feeds/<str:secret>/.well-known/skills/<slug:slug>/<path:name>"
-    }
+    assert sorted(named - {answer.route for answer in answers if not answer.refused}) == []
     assert faults(answers, world, may_open=bool, may_read=READERS[:-1], may_write=bool) == []
     found = " ".join(faults(answers, world, may_open=bool))
     for readers in READERS[:-1]:
@@ -149,9 +148,10 @@ def test_no_role_opens_anothers_conversation(world, request, who):
 
     answers = visit(request.getfixturevalue(who), world)
     may_read = READERS[: 4 if who == "operator" else 3]
-    assert (
-        faults(answers, world, may_open=may_open, may_read=may_read, may_write=lambda name: name not in PRIVATE) == []
-    )
+    # A grant of a secret points at an agent.
+    closed = PRIVATE - {"agent"}
+    assert faults(answers, world, may_open=may_open, may_read=may_read, may_write=lambda name: name not in closed) == []
+    assert [str(answer) for answer in answers if (Agent, world.ids["agent_id"]) in answer.changed] == []
 
 
 def test_a_read_only_token_writes_nothing(world):

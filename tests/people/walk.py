@@ -1,5 +1,6 @@
 """Asking every address in the URL configuration, and noting what each answer gave away or changed."""
 
+import inspect
 import io
 import json
 import re
@@ -22,7 +23,7 @@ WORDS = {
     "app_label": "skills",
 }
 # What one form does depends on the button.
-BUTTONS = ["pause", "archive", "restore", "copy", "export", "approve", "reject", "retry", "discard", "revoke"]
+BUTTONS = ["pause", "archive", "restore", "copy", "export", "approve", "reject", "retry", "discard", "undo"]
 
 
 @dataclass
@@ -51,29 +52,36 @@ class Answer:
         return {key: row for key, row in self.after.items() if key not in self.before}
 
 
-def routes(patterns=None, prefix="/"):
-    for pattern in get_resolver().url_patterns if patterns is None else patterns:
+def routes(patterns, prefix="/"):
+    for pattern in patterns:
         route = prefix + str(pattern.pattern).strip("^$")
-        yield from routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [route]
+        yield from routes(pattern.url_patterns, route) if hasattr(pattern, "url_patterns") else [(route, pattern)]
 
 
 def walk(browser, token, ids, fields, only="/"):
     """Each request is undone, so that all find the same database."""
     rows = snapshot()
-    for route in (route for route in dict.fromkeys(routes()) if route.startswith(only)):
+    for route, pattern in routes(get_resolver().url_patterns):
+        if not route.startswith(only):
+            continue
         path, body = _fill(route, ids, fields)
-        is_api = path.startswith(MACHINE_PATHS)
-        allowed = "PUT GET POST PATCH DELETE"
-        for method in allowed.split():
-            for button in ["", *BUTTONS] if method == "POST" and not is_api else [""]:
-                if method not in allowed:
-                    break
-                pressed = body | ({"do": button, "action": button} if button else {})
-                response, answer = _ask(browser, token if is_api else "", method, route, path, pressed, rows)
-                yield answer
-                allowed = response.get("Allow", allowed)
-                if answer.refused or route.startswith("/accounts/"):
-                    break
+        # Django admin and allauth take any other method for one of these two.
+        methods = "GET POST" if path.startswith(("/admin/", "/accounts/")) else "PUT GET POST PATCH DELETE"
+        for method in methods.split():
+            for pressed in [{}, *_buttons(pattern)] if method == "POST" else [{}]:
+                if method in methods:
+                    response, answer = _ask(browser, token, method, route, path, body | pressed, rows)
+                    methods = response.get("Allow", methods)
+                    yield answer
+
+
+def _buttons(pattern):
+    if console := getattr(pattern.callback, "model_admin", None):
+        actions = [*console.actions, "delete_selected"] if str(pattern.name).endswith("changelist") else []
+        return [{"action": action} for action in actions]
+    view = inspect.unwrap(pattern.callback)
+    source = inspect.getsource(view) if inspect.isfunction(view) else ""
+    return [{"do": button} for button in BUTTONS if f'"{button}"' in source]
 
 
 def _fill(route, ids, fields):
@@ -98,7 +106,7 @@ def _ask(browser, token, method, route, path, body, rows):
         written.update(WRITE.findall(sql))
         return execute(sql, *rest)
 
-    headers = {"Authorization": f"Bearer {token}"} if token else {}
+    headers = {"Authorization": f"Bearer {token}"} if token and path.startswith(MACHINE_PATHS) else {}
     with transaction.atomic():
         with connection.execute_wrapper(watch):
             if method == "GET":
