@@ -62,9 +62,8 @@ class Console(admin.ModelAdmin):
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django would filter on any column, and so let a hidden one be guessed letter by letter."""
-        offered = [entry[0] if isinstance(entry, tuple) else entry for entry in self.list_filter]
-        offered = [getattr(entry, "parameter_name", entry) for entry in offered]
-        column = lookup.removesuffix("__exact").removesuffix("__id").removesuffix("__isempty")
+        offered = [getattr(entry, "parameter_name", entry) for entry in self.list_filter]
+        column = lookup.removesuffix("__exact").removesuffix("__id")
         return column in (*offered, *self.linked_filters)
 
     def changeform_view(self, request: Any, *args: Any, **options: Any) -> HttpResponse:

@@ -37,21 +37,25 @@ class EditForm(SkillForm, forms.ModelForm):  # type: ignore[misc]
         self.initial |= SkillForm.values_of(document_of(self.instance)) | {"seen": self.instance.version}
 
 
+class ByState(admin.SimpleListFilter):
+    title, parameter_name = _("State"), "state"
+    labels = {"active": _("Active"), "paused": _("Paused"), "archived": _("Archived")}
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return self.labels.items()
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Skill]) -> QuerySet[Skill]:
+        if self.value() == "archived":
+            return queryset.exclude(archived_at=None)
+        return queryset.filter(archived_at=None, paused=self.value() == "paused") if self.value() else queryset
+
+
 @admin.register(Skill)
 class Skills(Console):
     allows = ("change",)
     form = EditForm
-    list_display = [
-        "name",
-        column("workspace", _("workspace")),
-        "source",
-        "function_type",
-        "version",
-        "paused",
-        "archived_at",
-        "updated_at",
-    ]
-    list_filter = ["workspace", "source", "paused", ("archived_at", admin.EmptyFieldListFilter)]
+    list_display = ["name", "workspace", "source", "function_type", "version", "state", "updated_at"]
+    list_filter = ["workspace", "source", ByState]
     list_select_related = ["workspace"]
     search_fields = ["name", "slug", "description", "function_type"]
     readonly_fields = [*list_display[1:], column("owner", _("Owner")), "file_list", "handbook"]
@@ -67,6 +71,10 @@ class Skills(Console):
         editable = self.has_change_permission(request, obj)
         content = [*SkillForm.base_fields, "seen"] if editable else ["name", "description", "handbook"]
         return [(None, {"fields": content}), (_("Details"), {"fields": self.readonly_fields[:-1]})]
+
+    @admin.display(description=_("State"))
+    def state(self, skill: Skill) -> str:
+        return str(ByState.labels["archived" if skill.archived_at else "paused" if skill.paused else "active"])
 
     @admin.display(description=_("handbook"))
     def handbook(self, skill: Skill) -> str:

@@ -91,7 +91,10 @@ class Migration(migrations.Migration):
                 (
                     "workspace",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.PROTECT, related_name="skills", to="workspaces.workspace"
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="skills",
+                        to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
@@ -408,6 +411,7 @@ class Migration(migrations.Migration):
                         on_delete=django.db.models.deletion.DO_NOTHING,
                         related_name="+",
                         to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],

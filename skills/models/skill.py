@@ -31,7 +31,7 @@ class Versions(HistoricalRecords):
 class Skill(Content):
     """Only a change of content is saved whole, which makes a version. State changes by `update()`, which does not."""
 
-    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="skills")
+    workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="skills", verbose_name=_("workspace"))
     slug = models.SlugField(max_length=64, db_index=False)
     source = models.CharField(_("source"), max_length=16, choices=Source)
     version = models.PositiveIntegerField(_("version"), default=1)

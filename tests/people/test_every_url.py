@@ -23,10 +23,10 @@ PUBLIC = ("/api/v1/openapi.json", "/api/v1/docs", "/admin/password_change/", "/a
 QUESTIONS = r"/mcp/?|/v1/chat/completions|/api/v1/recall|/w/[^/]+/(try|skills/bulk)"
 # With these, a viewer changes only what is their own.
 VIEWERS_OWN = (
-    r"/api/v1/(feeds|conversations(/import)?|skills/[^/]+/rating)"
+    r"/api/v1/(feeds|agents|conversations(/import)?|skills/[^/]+/rating)"
     r"|/w/[^/]+/(connect|notices|settings/tokens|agents/new|messages/(send|import))"
 )
-ADMINS_WORK = r".*/(settings(?!/tokens$)|audit|purge|withdraw|secrets|hosts|scripts).*"
+ADMINS_WORK = r".*/(settings(?!/tokens$)|audit|purge|withdraw|secrets|hosts|script).*"
 PRIVATE_ID = r".*<int:(agent|attachment|conversation|round|job)_id>.*"
 # Rows that any request may write.
 INCIDENTAL = {"session", "pace"}

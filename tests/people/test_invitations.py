@@ -98,3 +98,10 @@ def test_a_bad_invitation_is_refused_on_the_form(admin, invitees, role):
 def test_only_an_admin_invites_or_sees_invitations(editor, link):
     assert invite(editor).status_code == 403
     assert "newcomer" not in editor.browser.get(editor.url("members")).text
+
+
+@pytest.mark.parametrize(("invitee", "roles"), [("new@example.com", ["viewer"]), ("Wei", ["admin", "viewer"])])
+def test_inviting_an_address_again_ends_its_earlier_link(admin, invitee, roles):
+    for role in ("admin", "viewer"):
+        admin.browser.post(admin.url("members"), {"invitees": invitee, "role": role})
+    assert sorted(Invitation.objects.values_list("role", flat=True)) == roles

@@ -9,16 +9,17 @@ from audit.models import Event
 from cadau.jobs.models import Job, Status
 from cadau.workspaces.actions.invitations import invite
 from cadau.workspaces.actions.tokens import create_token
-from cadau.workspaces.models.invitation import Invitation
 from cadau.workspaces.models.installation import Installation
+from cadau.workspaces.models.invitation import Invitation
 from cadau.workspaces.models.notice import Kind, Notice
 from conversations.actions.agents import save_agent, save_knowledge
 from conversations.actions.conversations import create_conversation
 from conversations.actions.deposits import start_deposit
-from conversations.actions.permissions import set_up_secret
+from conversations.actions.permissions import grant_secret, set_up_secret
 from conversations.models.agent import Knowledge
 from conversations.models.conversation import Attachment, Message, Step
 from conversations.models.deposit import Deposit, Outcome
+from conversations.models.permissions import AllowedHost, Grant
 from conversations.models.round import Round
 from skills.actions.drafts import Origin, check
 from skills.actions.feeds import create_feed
@@ -80,6 +81,7 @@ def build(workspace):
     proposal = propose(actor=actor, draft=draft, skill=skill, source="manual", cause=Cause.AGENT)
 
     set_up_secret(actor=actor, name="LEDGER", value=nobody, hosts=[f"{admins}.test"], allow=True, grantee="")
+    grant_secret(actor=actor, name="LEDGER", grantee=f"skill:{skill.pk}")
     invite(actor=actor, invitee=admins, role="admin")
     token, _secret = create_token(actor=actor, name=admins, scope="write")
     feed, _secret = create_feed(actor=actor, name=admins)
@@ -91,6 +93,8 @@ def build(workspace):
     said = [{"role": "user", "content": private}]
     conversation = create_conversation(actor=actor, messages=said, title=private, agent=agent)
     round = Round.objects.create(conversation=conversation, status="waiting", material=private, error=private)
+    round.recalled = [{"id": skill.pk, "slug": skill.slug, "name": skill.name, "version": 2}]
+    round.save()
     call = {"id": "a", "type": "function", "function": {"name": "http_request", "arguments": f'"{private}"'}}
     Message.objects.create(conversation=conversation, round=round, role="user", content=private)
     Message.objects.create(conversation=conversation, round=round, role="assistant", tool_calls=[call])
@@ -111,6 +115,8 @@ def build(workspace):
         "event": Event.objects.filter(workspace_id=workspace.pk).first(),
         "feed": feed,
         "folder": folder,
+        "grant": Grant.objects.get(workspace=workspace),
+        "host": AllowedHost.objects.get(workspace=workspace),
         "group": Group.objects.create(name=operators),
         "invitation": Invitation.objects.get(invitee=admins),
         "job": job,

@@ -15,7 +15,7 @@ from cadau.workspaces.actions.members import add_member, lock
 from cadau.workspaces.models.invitation import Invitation
 from cadau.workspaces.models.workspace import Role, Workspace
 from cadau.workspaces.operators import SiteActor
-from cadau.workspaces.people import get_invitation, invitation_for, members_of
+from cadau.workspaces.people import get_invitation, invitation_for, invitations_of, members_of
 
 LIFETIME = timedelta(days=7)
 
@@ -24,6 +24,9 @@ LIFETIME = timedelta(days=7)
 def invite(*, actor: Actor, invitee: str, role: str) -> str:
     """The invitation's key, which is not stored and cannot be shown again."""
     actor.require_write(Role.ADMIN)
+    # Two people may share a name, but an address is one person's, and a corrected role must replace the wrong one.
+    for earlier in invitations_of(actor).filter(invitee__iexact=invitee, invitee__contains="@"):
+        revoke_invitation(actor=actor, invitation=earlier)
     key = secrets.token_hex(20)
     invitation = Invitation(
         inviter=members_of(actor).get(user=actor.user),

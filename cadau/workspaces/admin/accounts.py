@@ -3,6 +3,7 @@
 from importlib import import_module
 from typing import Any
 
+from django.apps import apps
 from django.contrib import admin
 from django.contrib.auth.models import Group, Permission, User
 from django.db.models import QuerySet
@@ -23,6 +24,8 @@ admin.site.unregister(set(admin.site._registry) - _before)
 admin.site.site_title = "Cadau"
 admin.site.site_header = admin.site.index_title = _("Operator console")
 admin.site.disable_action("delete_selected")
+for _app, _title in {"audit": _("Audit"), "auth": _("Accounts"), "jobs": _("Jobs"), "skills": _("Skills")}.items():
+    apps.get_app_config(_app).verbose_name = _title
 
 
 class OperatorsConsole(Console):

@@ -69,6 +69,16 @@ class Members(Console):
         remove_member(actor=operator_in(obj.workspace, request), member=obj)
 
 
+class ByRevocation(admin.SimpleListFilter):
+    title, parameter_name = _("State"), "revoked"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
+        return [("no", _("Not revoked")), ("yes", _("Revoked"))]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet[Token]) -> QuerySet[Token]:
+        return queryset.filter(revoked_at__isnull=self.value() == "no") if self.value() else queryset
+
+
 @admin.register(Token)
 class Tokens(Console):
     """They can be revoked here but not made, because a token acts as its person."""
@@ -83,7 +93,7 @@ class Tokens(Console):
         "expires_at",
         "revoked_at",
     ]
-    list_filter = ["membership__workspace", "scope", ("revoked_at", admin.EmptyFieldListFilter)]
+    list_filter = ["membership__workspace", "scope", ByRevocation]
     list_select_related = ["membership__user", "membership__workspace"]
     search_fields = ["name", "membership__user__username"]
     actions = ["revoke"]

@@ -53,12 +53,17 @@ def _key_field() -> forms.Field:
     return forms.CharField(label=_("API key"), required=False, validators=[_HEADER_SAFE], widget=widget)
 
 
+class ObjectField(forms.JSONField):
+    def prepare_value(self, value: Any) -> str:
+        return super().prepare_value(value) if value else ""
+
+
 class ModelForm(forms.Form):
     model = _name_field()
     model_url = _url_field(_("Any OpenAI-compatible server, such as http://localhost:11434/v1."))
     model_key = _key_field()
     model_forget = forms.BooleanField(label=_("Remove the stored key"), required=False)
-    model_extra_body = forms.JSONField(
+    model_extra_body = ObjectField(
         label=_("Extra request fields (optional)"),
         required=False,
         help_text=_('A JSON object that joins every request, such as {"enable_thinking": false}.'),
