@@ -66,8 +66,9 @@ def test_every_page_has_its_operations():
 def test_every_list_comes_in_pages(admin, skill):
     lists = [path for path, methods in openapi()["paths"].items() if is_list(methods.get("get"))]
     assert len(lists) > 10
+    agent = admin.api.post("/api/v1/agents", {"name": "Clerk"}).json()
     for path in lists:
-        url = path.format(skill_id=skill.pk)
+        url = path.format(skill_id=skill.pk, agent_id=agent["id"])
         answer = admin.api.get(url, {"page_size": 1})
         assert (answer.json().keys(), len(answer.json()["results"]) <= 1) == ({"results", "next"}, True), path
         assert admin.api.get(url, {"page_size": 1}, headers={"If-None-Match": answer["ETag"]}).status_code == 304
