@@ -7,8 +7,7 @@ import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
-from itertools import count
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 import httpx2
@@ -16,13 +15,18 @@ import pytest
 
 MANAGE = [sys.executable, str(Path(__file__).parent.parent / "manage.py")]
 PASSWORD = "correct horse battery"
-# Below the range that the system hands to outgoing connections, one of which could take a port before its server does.
-_ports = count(12_000 + os.getpid() % 50 * 400)
+_claims = []
 
 
 def free_port():
-    for port in _ports:
-        with suppress(OSError), socket.create_server(("127.0.0.1", port)):
+    """A port that stays free until its server starts, and while that server is down."""
+    # Outgoing connections take higher ports. Holding the UDP port of the same number keeps other test runs off.
+    for port in range(10_000, 32_000):
+        with suppress(OSError), ExitStack() as trial:
+            claim = trial.enter_context(socket.socket(type=socket.SOCK_DGRAM))
+            claim.bind(("127.0.0.1", port))
+            socket.create_server(("127.0.0.1", port)).close()
+            _claims.append(trial.pop_all())
             return port
 
 
