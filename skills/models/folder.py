@@ -54,4 +54,4 @@ class FolderSkill(Followed):
 
 
 def _in_readers_language(texts: dict[str, list[str]]) -> list[str]:
-    return texts.get(get_language()) or texts.get(settings.LANGUAGE_CODE, [])
+    return texts.get(get_language() or "") or texts.get(settings.LANGUAGE_CODE, [])

@@ -29,7 +29,9 @@ def vetted(entry: Entry) -> Entry:
     """The entry with a clean path, or with the reason to leave it out. A path that escapes is refused."""
     try:
         path = clean_path(entry.path)
-        return replace(entry, path=path, left_out=_("system litter") if is_litter(path) else entry.left_out)
+        if is_litter(path):
+            return replace(entry, path=path, left_out=_("system litter"))
+        return entry if path == entry.path else replace(entry, path=path)
     except Escapes:
         raise
     except Invalid:

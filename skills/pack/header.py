@@ -56,7 +56,8 @@ def read_header(text: str, repairs: list[str]) -> dict[str, Any]:
 
 def _entries(text: str) -> Iterator[tuple[str, str]]:
     """Each top-level key with everything up to the next one."""
-    key, lines = "", []
+    key = ""
+    lines: list[str] = []
     for line in text.split("\n"):
         match = KEY_LINE.match(line) or (None if key else KEY_LINE.match(line.lstrip()))
         if match:

@@ -1,10 +1,10 @@
 """How large a skill may be. Each limit sits well above real use, and a CADAU_MAX_* variable changes it."""
 
 import json
-import os
 from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING
 
+from cadau.environment import number
 from cadau.errors import TooLarge
 from cadau.i18n import gettext as _
 
@@ -13,17 +13,12 @@ if TYPE_CHECKING:
 
 MIB = 1024 * 1024
 
-
-def _setting(name: str, default: int) -> int:
-    return int(os.environ.get(f"CADAU_{name}") or default)
-
-
-MAX_DOCUMENT_BYTES = _setting("MAX_DOCUMENT_BYTES", MIB)
-MAX_DESCRIPTION_CHARS = _setting("MAX_DESCRIPTION_CHARS", 4096)
-MAX_FILES = _setting("MAX_FILES", 5000)
-MAX_FILE_BYTES = _setting("MAX_FILE_BYTES", 50 * MIB)
-MAX_UNPACKED_BYTES = _setting("MAX_UNPACKED_BYTES", 128 * MIB)
-MAX_ARCHIVE_ENTRIES = _setting("MAX_ARCHIVE_ENTRIES", 50_000)
+MAX_DOCUMENT_BYTES = number("CADAU_MAX_DOCUMENT_BYTES", MIB, least=1)
+MAX_DESCRIPTION_CHARS = number("CADAU_MAX_DESCRIPTION_CHARS", 4096, least=1)
+MAX_FILES = number("CADAU_MAX_FILES", 5000, least=1)
+MAX_FILE_BYTES = number("CADAU_MAX_FILE_BYTES", 50 * MIB, least=1)
+MAX_UNPACKED_BYTES = number("CADAU_MAX_UNPACKED_BYTES", 128 * MIB, least=1)
+MAX_ARCHIVE_ENTRIES = number("CADAU_MAX_ARCHIVE_ENTRIES", 50_000, least=1)
 MAX_ARCHIVE_BYTES = MAX_UNPACKED_BYTES + 16 * MIB  # Room for the zip's own index.
 MAX_NAME_CHARS = 200
 MAX_PATH_CHARS = 500

@@ -77,10 +77,10 @@ def find_skills(entries: Iterable[Entry], fallback_name: str) -> tuple[list[Foun
             skills[folder] = Found(entry, folder.rpartition("/")[2] or fallback_name)
     outside = []
     for entry in by_depth:
-        if (folder := _owner(entry.path, skills)) is None:
+        if (owner := _owner(entry.path, skills)) is None:
             outside.append(replace(entry, left_out=entry.left_out or _("outside every skill")))
-        elif entry is not skills[folder].main:
-            _add(skills[folder], entry.path[len(folder) :].lstrip("/"), entry)
+        elif entry is not skills[owner].main:
+            _add(skills[owner], entry.path[len(owner) :].lstrip("/"), entry)
     return sorted(skills.values(), key=lambda found: found.path), left_out_notes(outside)
 
 

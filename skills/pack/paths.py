@@ -27,15 +27,18 @@ def clean_path(typed: str) -> str:
     """The path with forward slashes and composed letters. One that leaves its folder is refused."""
     path = unicodedata.normalize("NFC", typed).replace("\\", "/")
     parts = [part for part in path.split("/") if part not in ("", ".")]
-    shown = {"path": excerpt(UNPRINTABLE.sub("?", typed), 120)}
     # Windows drops a name's last dots and blanks, so ".. " climbs too.
     if ROOTED.match("/" if path.startswith("/") else "/".join(parts)) or any(not part.strip(". ") for part in parts):
-        raise Escapes(_("The path “%(path)s” leads out of its folder.") % shown, field="path")
+        raise Escapes(_("The path “%(path)s” leads out of its folder.") % _shown(typed), field="path")
     if not parts or UNPRINTABLE.search(path):
-        raise Invalid(_("“%(path)s” is not a usable file name.") % shown, field="path")
+        raise Invalid(_("“%(path)s” is not a usable file name.") % _shown(typed), field="path")
     if len(path) > limits.MAX_PATH_CHARS or any(len(part.encode()) > MAX_PART_BYTES for part in parts):
-        raise Invalid(_("The path “%(path)s” is too long.") % shown, field="path")
+        raise Invalid(_("The path “%(path)s” is too long.") % _shown(typed), field="path")
     return "/".join(parts)
+
+
+def _shown(typed: str) -> dict[str, str]:
+    return {"path": excerpt(UNPRINTABLE.sub("?", typed), 120)}
 
 
 def is_litter(path: str) -> bool:

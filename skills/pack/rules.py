@@ -40,7 +40,7 @@ FLAG = re.compile("🏴[\U000e0061-\U000e007a]{5}\U000e007f")
 def check(document: Document, files: Mapping[str, bytes] | None = None) -> list[Finding]:
     """The gravest findings first. Only a certain secret is an error."""
     files = files or {}
-    findings = []
+    findings: list[Finding] = []
     parts = {"name": document.name, "description": document.description, "header": header_text(document)}
     for part, text in (parts | {"body": document.body}).items():
         findings += _findings(_in_any_text(text), part=part)

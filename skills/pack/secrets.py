@@ -77,14 +77,14 @@ def _free_name(base: str, taken: set[str], numbers: dict[str, int]) -> str:
 
 def _replace(text: str, secrets: list[Secret], repeats: "_Repeats", known: dict[str, str]) -> Masked:
     places = [(secret.start, secret.end, secret.quote) for secret in secrets] + list(repeats.find(text))
-    parts, names, done = [], {}, 0
+    parts, names, done = [], [], 0
     for start, end, quote in sorted(places, key=lambda place: (place[0], -place[1])):
         if start >= done:
             name = known[text[start:end]]
             parts += [text[done:start], f"{quote}${{{name}}}{quote}"]
-            names[name] = None
+            names.append(name)
         done = max(done, end)
-    return Masked("".join([*parts, text[done:]]), list(names))
+    return Masked("".join([*parts, text[done:]]), list(dict.fromkeys(names)))
 
 
 class _Repeats:
