@@ -21,7 +21,7 @@ _claims = []
 def free_port():
     """A port that stays free until its server starts, and while that server is down."""
     # Outgoing connections take higher ports. Holding the UDP port of the same number keeps other test runs off.
-    for port in range(10_000, 32_000):
+    for port in range(11_000, 32_000):
         with suppress(OSError), ExitStack() as trial:
             claim = trial.enter_context(socket.socket(type=socket.SOCK_DGRAM))
             claim.bind(("127.0.0.1", port))

@@ -19,7 +19,7 @@ ACTIVE = (Status.QUEUED, Status.RUNNING)
 class Job(models.Model):
     """The row is the truth; a broker message only wakes a worker to look at it."""
 
-    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+")
+    workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="+", verbose_name=_("workspace"))
     # Null for Cadau's own work. A person's jobs go with them, so that none is left to run with Cadau's rights.
     user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, null=True, related_name="+")
     door = models.CharField(max_length=16)
@@ -28,7 +28,7 @@ class Job(models.Model):
     task = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
 
-    status = models.CharField(max_length=8, choices=Status, default=Status.QUEUED)
+    status = models.CharField(_("status"), max_length=8, choices=Status, default=Status.QUEUED)
     attempt = models.PositiveIntegerField(default=0)
     # The end of a running job's lease, by the database's clock, which all machines share.
     due_at = models.DateTimeField(default=timezone.now)

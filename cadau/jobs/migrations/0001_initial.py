@@ -28,6 +28,7 @@ class Migration(migrations.Migration):
                         choices=[("queued", "Queued"), ("running", "Running"), ("done", "Done"), ("failed", "Failed")],
                         default="queued",
                         max_length=8,
+                        verbose_name="status",
                     ),
                 ),
                 ("attempt", models.PositiveIntegerField(default=0)),
@@ -51,7 +52,10 @@ class Migration(migrations.Migration):
                 (
                     "workspace",
                     models.ForeignKey(
-                        on_delete=django.db.models.deletion.CASCADE, related_name="+", to="workspaces.workspace"
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="+",
+                        to="workspaces.workspace",
+                        verbose_name="workspace",
                     ),
                 ),
             ],
