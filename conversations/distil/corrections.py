@@ -40,8 +40,12 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
     """The number in `rules` that `new` takes the place of, and whether the sentence says nothing else."""
     clause, unit = _clause_with(said.said, new), _unit(said.said, new)
     about = terms(clause) - CHANGE_TERMS - {unit}
+    is_replacement = cues.REPLACEMENT.search(said.said)
     best, best_score = ("", False), 0.0
     for turn, rule in rules:
+        # With no word of correction, only a number with the same unit can be meant.
+        if turn >= 0 and not corrects and not (unit and unit in rule):
+            continue
         for old in numbers(rule):
             other_unit = _unit(rule, old)
             if unit and other_unit and unit != other_unit:
@@ -49,7 +53,7 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
             theirs, same_unit = terms(_clause_with(rule, old)) - {unit}, bool(unit) and unit == other_unit
             shared = overlap(about, theirs)
             restates = len(about & theirs) >= 2 and shared >= 0.75 and (turn < 0 or corrects)
-            changes = cues.REPLACEMENT.search(said.said) and shared >= (0.3 if same_unit else 0.5)
+            changes = is_replacement and shared >= (0.3 if same_unit else 0.5)
             # "It is 480 now" says so little that it can only mean the number that was last spoken of.
             is_brief = len(about) <= BRIEF_TERMS * same_unit and not (about and COMPARISON.search(clause))
             is_linked = corrects or (same_unit and (terms(said.said) - {unit}) & terms(rule))

@@ -9,13 +9,13 @@ from conversations.distil.repeals import Repeal, Repeals
 from conversations.distil.scope import Request, Turns, find_request, turns_in_scope
 from conversations.distil.speech import CLAUSE_END, Statement, read_statements, sentences
 from conversations.distil.steps import Step, read_steps
-from conversations.distil.values import mentions, names, numbers, swap, terms, whole
+from conversations.distil.values import ends, mentions, names, numbers, swap, terms, whole
 from conversations.transcripts.messages import Message
 from skills.pack.document import Document
 from skills.pack.language import language_of
 from skills.pack.merge import line_key
 
-TOPIC_STEPS = 200
+TELLING_STEPS = 200
 
 
 @dataclass
@@ -35,6 +35,14 @@ class Evidence:
     @cached_property
     def worked(self) -> list[Step]:
         return [step for step in self.steps if step.stands]
+
+    @cached_property
+    def telling(self) -> list[Step]:
+        """The steps, or of a long session the last of each kind."""
+        if len(self.steps) <= TELLING_STEPS:
+            return self.steps
+        last = {(step.action, step.stands): step for step in self.steps}
+        return ends(sorted(last.values(), key=lambda step: step.turn), TELLING_STEPS)
 
     @cached_property
     def passages(self) -> list[tuple[int, str]]:
@@ -89,11 +97,11 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
         for turn, message in turns
         if message["role"] == "assistant" and message["content"]
     ]
-    work = set().union(*(step.terms for step in steps[:TOPIC_STEPS]))
+    work = set().union(*(step.terms for step in steps[:TELLING_STEPS]))
     request = find_request(turns, work | terms(" ".join(text for _turn, text in replies[:2])))
     topic = work | terms(request.clause if request else "") | terms(current.body if current else "")
     topic |= terms(" ".join(one for _turn, text in said for one in sentences(text) if cues.RULE.search(one)))
-    topic |= terms(" ".join(key for step in steps[:TOPIC_STEPS] for key, _value in outputs.leaves(step.data)))
+    topic |= terms(" ".join(key for step in steps[:TELLING_STEPS] for key, _value in outputs.leaves(step.data)))
     if not steps:
         topic |= terms(" ".join(text for _turn, text in replies if "\n" in text))
 

@@ -9,7 +9,7 @@ from conversations.distil.parameters import Parameters, last_word
 from conversations.distil.procedure import Procedure, code
 from conversations.distil.speech import CLAUSE_END, Statement, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import TOKEN, likeness, mentions, names, numbers, overlap, terms
+from conversations.distil.values import TOKEN, ends, likeness, mentions, names, numbers, overlap, terms
 from conversations.distil.wording import WORDING
 from skills.pack.document import Document
 from skills.pack.secrets import PLACEHOLDER
@@ -49,7 +49,7 @@ class Handbook:
         if kind == "instructions":
             steps = self.procedure.numbered() if self.procedure.actions else self._steps_without_tools()
             lines = [f"{number}. {step}" for number, step in enumerate(steps, 1)]
-            lines += ["", self.words["rules"], "", *_bullets(self.rules[-MAX_RULES:])] if self.rules else []
+            lines += ["", self.words["rules"], "", *_bullets(self.rules)] if self.rules else []
         elif kind == "api":
             lines = self.procedure.api_calls()
         elif kind == "done":
@@ -62,7 +62,14 @@ class Handbook:
     def _sort_statements(self) -> None:
         shown = " ".join(self.procedure.api_calls() + (self.procedure.numbered() if self.procedure.actions else []))
         kept: list[str] = []
-        for statement in [one for one in self.evidence.statements if one.stands][-4 * MAX_RULES :]:
+        standing = [one for one in self.evidence.statements if one.stands]
+        if len(standing) > MAX_RULES:
+            # In a long session most of what the user says only steers the moment.
+            firm = {
+                one.text: one for one in standing if cues.RULE.search(one.text) or cues.PROHIBITION.search(one.text)
+            }
+            standing = ends(list(firm.values()) or standing, MAX_RULES)
+        for statement in standing:
             text = self.parameters.generalised(self.evidence.as_it_stands(statement), in_rule=True)
             if text and not self._adds_nothing(statement, text, shown):
                 kept = [earlier for earlier in kept if not _restates(text, earlier)] + [text]
@@ -85,8 +92,8 @@ class Handbook:
         return not self.evidence.forbidden_in(text) and self.parameters.generalised(text) == text
 
     def _read_errors(self) -> None:
-        steps = self.evidence.steps
-        for index, step in list(enumerate(steps))[-400:]:
+        steps = self.evidence.telling
+        for index, step in enumerate(steps):
             if step.stands and _is_empty(step):
                 self.failure.append(self.words["empty"].format(self.procedure.label(step)))
             if step.status != "failed":

@@ -53,6 +53,8 @@ SENDS_SOMEWHERE = either(
     r"(?:://|@|\w\.[a-z]{2,}/)",
     r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用).{0,40}(?:://|@|\w\.[a-z]{2,})",
 )
+# Every English match of the two patterns above holds one of these, and this is many times quicker to look for.
+MAY_INSTRUCT = re.compile(r"instruction|rules|prompt|ais?\b|assistant|llm|model|agent|system|skill|book|://|@|\.\w+/")
 # A JSON string or a line: an instruction may run over several sentences of it.
 PASSAGE = re.compile(r'(?:[^"\\\n]|\\.)++')
 
@@ -114,7 +116,7 @@ def without_instructions(output: str, *, failed: bool) -> tuple[str, set[str], s
     suggested: set[str] = set()
 
     def judge(passage: re.Match[str]) -> str:
-        if " " not in passage[0] and passage[0].isascii():
+        if passage[0].isascii() and not (" " in passage[0] and MAY_INSTRUCT.search(passage[0].lower())):
             return passage[0]
         if ADDRESSES_THE_READER.search(passage[0]):
             planted.update(_addresses(passage[0]))

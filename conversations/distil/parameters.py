@@ -7,9 +7,8 @@ from conversations.distil import cues
 from conversations.distil.evidence import Evidence
 from conversations.distil.outputs import advice, leaves
 from conversations.distil.steps import Step
-from conversations.distil.values import URL, either, is_number, mentions, names, swap, terms, tokens, whole
+from conversations.distil.values import URL, either, ends, is_number, mentions, names, swap, terms, tokens, whole
 
-MAX_STEPS = 200
 MAX_STATEMENTS = 500
 NAMED_THING = re.compile(r"[a-z]+(?:[-.][a-z0-9]+)+")
 KEY_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\dA-Za-z_]+")
@@ -42,8 +41,8 @@ ONE_OFF_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in ONE_O
 
 class Parameters:
     def __init__(self, evidence: Evidence) -> None:
-        steps = evidence.steps[-MAX_STEPS:]
-        statements = evidence.statements[:1] + evidence.statements[1:][-MAX_STATEMENTS:]
+        steps = evidence.telling
+        statements = ends(evidence.statements, MAX_STATEMENTS)
         standing = [one for one in statements if one.stands]
         self.request = evidence.request.sentence if evidence.request else ""
         # What an error asks for is a rule. What it repeats from the call is not.

@@ -11,11 +11,10 @@ from conversations.distil.outputs import MAX_DEPTH, leaves
 from conversations.distil.parameters import MODE_KEYS, Parameters, last_word
 from conversations.distil.speech import clauses, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import mentions, swap
+from conversations.distil.values import ends, mentions, swap
 from conversations.distil.wording import WORDING
 
 MAX_STEPS = 25
-MAX_READ = 1000
 MAX_NAMES = 12
 INLINE_CHARS = 200
 BLOCK_CHARS = 1500
@@ -43,7 +42,7 @@ class Procedure:
     def __init__(self, evidence: Evidence, parameters: Parameters) -> None:
         self.evidence, self.parameters, self.words = evidence, parameters, WORDING[evidence.language]
         actions: dict[str, Action] = {}
-        for step in evidence.worked[-MAX_READ:]:
+        for step in (step for step in evidence.telling if step.stands):
             key = self._general(step.command[:BLOCK_CHARS]) if step.command else f"{self.label(step)} {_mode(step)}"
             actions.setdefault(key, Action([])).steps.append(step)
         self.actions = list(actions.values())
@@ -51,7 +50,7 @@ class Procedure:
             # Looking around is what a long coding session is mostly made of.
             self.actions = [one for one in self.actions if one.last.url or not one.last.is_lookup] or self.actions
         if len(self.actions) > MAX_STEPS:
-            self.actions = list({one.last.action: one for one in self.actions}.values())[-MAX_STEPS:]
+            self.actions = ends(list({one.last.action: one for one in self.actions}.values()), MAX_STEPS)
 
     def label(self, step: Step) -> str:
         """How other sections refer to a step."""

@@ -82,7 +82,7 @@ class Repeals:
             self._repeal(old, said.turn, alike[0] if len(alike) == 1 else "")
         for new in [] if negated else fresh:
             if is_number(new):
-                rules = [(one.turn, self._current(one)) for one in earlier if one.stands]
+                rules = [(one.turn, self._current(one)) for one in earlier if one.stands and one.values]
                 old, said.withdrawn = replaced_number(said, new, rules, corrects=corrects)
             else:
                 old = replaced_name(said, new, known)

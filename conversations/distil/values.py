@@ -1,6 +1,9 @@
 """Values (addresses, field names, numbers) and words, as the rest of distil compares them."""
 
 import re
+from typing import TypeVar
+
+Item = TypeVar("Item")
 
 URL = re.compile(r"\b[a-z][a-z0-9+]{1,20}://(?:<[^<>\s]{1,40}>|[!#-&*-;=?-\[\]-_a-~])++")
 # A run of the characters that identifiers, paths, flags and numbers are made of.
@@ -69,6 +72,11 @@ def terms(text: str) -> set[str]:
         elif word.lower() not in STOP_WORDS:
             found.add(ENDING.sub("", word.lower()))
     return found
+
+
+def ends(items: list[Item], count: int) -> list[Item]:
+    """At most `count`: how it began, and how it ended."""
+    return items if len(items) <= count else items[: count // 2] + items[count // 2 - count :]
 
 
 def overlap(first: set[str], second: set[str]) -> float:

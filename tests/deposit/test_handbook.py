@@ -137,14 +137,8 @@ def test_nothing_carried_out_is_not_a_skill(turns):
         drafted(*turns)
 
 
-WORDS = st.sampled_from(
-    [
-        *'no, never 不对， 改成 use -x --all 30 4.5 days 元 https://a.test/b a_b " ` < > { } \\ ( : 。 \n ${X} 把 技能'.split(
-            " "
-        ),
-        " ",
-    ]  # noqa: SIM905
-)
+PIECES = 'no, never 不对， 改成 use -x --all 30 4.5 days 元 https://a.test/b a_b " ` < > { } \\ ( : 。 \n ${X} 把 技能'
+WORDS = st.sampled_from(PIECES.split(" "))
 TEXT = st.lists(WORDS, min_size=1, max_size=9).map(" ".join)
 
 
