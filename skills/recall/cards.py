@@ -20,6 +20,10 @@ SAYS_WHEN = re.compile(
 CLAUSE_BREAK = re.compile(r"[,.;:?，。；：？、“”「」\"\n]")
 # "Only small talk" excludes small talk.
 MERELY = re.compile(r"^(?:[单單]?[纯純]粹?的?|只是|[仅僅])")
+# Trigger notes that expect questions, as opposed to tasks.
+ANSWERS = re.compile(
+    r"[?吗查问哪]|怎么|如何|什么|多少|知道|search|find|look|\b(?:how|what|when|where|why|which)\b(?! the user| a )"
+)
 OPENING_CHARACTERS = 600
 NOTES_CHARACTERS = 1200
 CATALOG_NOTES_CHARACTERS = 240
@@ -84,6 +88,10 @@ class Card:
     def offer(self) -> str:
         """The name and the applicable part, folded."""
         return fold(f"{self.name}\n{self.notes.applicable}")
+
+    @cached_property
+    def answers(self) -> bool:
+        return bool(ANSWERS.search(self.offer))
 
     @cached_property
     def clauses(self) -> list[tuple[tuple[str, ...], float]]:

@@ -5,13 +5,14 @@ import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
+from itertools import permutations
 
 import numpy as np
 
 from skills.recall.cards import Card
 from skills.recall.index import FIELDS, Index, by_code, strength
-from skills.recall.language import weight
-from skills.recall.text import terms
+from skills.recall.language import is_chinese_word, is_han, weight
+from skills.recall.text import fold, is_word, terms
 
 SHORTLIST = 14
 # Good enough to find the shortlist, which the fitted weights then order.
@@ -26,6 +27,11 @@ ASKS_WHAT = re.compile(
     r"什[么麼]是|什[么麼]意思|概念|定[义義]|[区區][别別]|^what is|^what does .{1,60} mean|^explain|difference between",
     re.IGNORECASE,
 )
+QUESTION = re.compile(
+    r"吗|呢|怎[么样]|如何|什么|多少|哪|几[天点]|^(?:how|what|when|where|who|why|which|is|are|do|does|should)\b"
+)
+# A word below this weight is not counted as shared.
+WORD_WEIGHT = 0.15
 
 
 @dataclass(frozen=True)
@@ -82,7 +88,12 @@ def gather(
     features = _field_features(table, worth, general * [" " not in term for term in known], mass)
     lengths = index.body_lengths[chosen]
     clause = np.array([_best_clause(card, weights) for card in cards])
-    features |= {"clause": clause, "whole_clause": clause**2, "long_body": lengths / (lengths + 200)}
+    features |= {"clause": clause, "whole_clause": clause**2}
+    features |= {"has_body": lengths / (lengths + 10), "long_body": lengths / (lengths + 200)}
+    folded = fold(message)
+    # A handbook that was wanted would know more than one of the message's words. A bare description may not.
+    features["lone_word"] = features["has_body"] * _shares_one_word(folded, weights, known, table)
+    features["question_to_task"] = np.array([not card.answers for card in cards]) * float(bool(QUESTION.search(folded)))
     context = {
         "bias": 1,
         "skills": math.log(size or 1),
@@ -109,6 +120,20 @@ def _field_features(table: np.ndarray, worth: np.ndarray, general: np.ndarray, m
         "not_applicable": (against * (1 - body)) @ worth / math.sqrt(mass),
         "unmatched": np.log1p(mass - (name + applicable + body > 0) @ general),
     }
+
+
+def _shares_one_word(folded: str, weights: dict[str, float], known: list[str], table: np.ndarray) -> np.ndarray:
+    """Whether a skill has at most one word of a message that has others. 会议室 is one word, and 预订会议 two."""
+    words = {term for term in weights if is_word(term) and (not is_han(term) or is_chinese_word(term))}
+    lone = []
+    for row in by_code(name=1, applicable=1, body=1)[table]:
+        held = {known[column] for column in np.flatnonzero(row).tolist()}
+        shared = {term for term in held if is_word(term) and weights[term] >= WORD_WEIGHT}
+        is_one = len(shared) < 2 or (
+            len(shared) == 2 and any(is_han(a) and a[1] == b[0] and a + b[1] in folded for a, b in permutations(shared))
+        )
+        lone.append(is_one and not words <= held)
+    return np.array(lone, bool)
 
 
 def _best_clause(card: Card, weights: dict[str, float]) -> float:

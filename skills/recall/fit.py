@@ -1,4 +1,4 @@
-"""Fitting the ranker's weights to labelled sets. Every set counts the same, whatever its size."""
+"""Fitting the ranker's weights to labelled sets. Every set counts the same, unless it is a small one."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -18,15 +18,20 @@ CHANCE = [
     "not_applicable",
     "unmatched",
     "length",
+    "has_body",
     "long_body",
+    "lone_word",
     "body_share",
     "asks_what",
+    "question_to_task",
     "skills",
 ]
 # Keeps weights small where the data says little.
 RIDGE = 1e-3
 # How much each kind of workspace counts: the whole set, five skills, one skill, and five that are asked for others.
 WHOLE, SMALL, SINGLE, FOREIGN = 1, 1, 0.1, 0.1
+# A set with fewer messages counts for less.
+FULL_SET = 350
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,7 @@ class Example:
 
 def examples_of(labelled: LabelledSet, *, meaning: bool) -> list[Example]:
     wanting = np.mean([bool(message.expect) for message in labelled.messages])
+    size = max(len(labelled.messages), FULL_SET)
     kinds = [
         ([Pool(None, labelled.messages)], WHOLE),
         (labelled.small_pools(), SMALL),
@@ -60,7 +66,7 @@ def examples_of(labelled: LabelledSet, *, meaning: bool) -> list[Example]:
                         bool(message.expect) or not message.forbid or card.id in message.forbid for card in found.cards
                     ]
                     # Wanting a skill and wanting none count alike, as they do in turn accuracy.
-                    counts = share / len(labelled.messages) / (wanting if message.expect else 1 - wanting)
+                    counts = share / size / (wanting if message.expect else 1 - wanting)
                     examples.append(Example(found.features, right, np.array(known), float(counts), pool.only is None))
     return examples
 

@@ -17,6 +17,8 @@ from skills.recall.weights import Weights, shipped
 # The best candidate is recalled from this chance, and another with it from this share of the best one's chance.
 THRESHOLD = 0.35
 COMPANION = 0.6
+# A quoted word such as "new market" also turns up in passing. It yields to a skill that is this much likelier.
+PHRASE_YIELDS = 5
 # With this similarity a skill is about the same thing, even if the only shared word is a plain verb.
 SAME_MEANING = 0.55
 
@@ -114,6 +116,10 @@ def _choose(candidates: list[Candidate], *, threshold: float) -> None:
     if not standing:
         return
     best = standing[0].chance
+    if best >= THRESHOLD and standing[0].reason != Reason.PHRASE:
+        for candidate in standing:
+            if candidate.reason == Reason.PHRASE and PHRASE_YIELDS * candidate.chance < best:
+                candidate.reason = Reason.OUTRANKED
     room = MOST_RECALLED
     for candidate in sorted(standing, key=lambda candidate: candidate.reason != Reason.PHRASE):
         if candidate.reason == Reason.WEAK and best >= threshold and candidate.chance >= COMPANION * best:

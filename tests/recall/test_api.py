@@ -3,16 +3,7 @@ import pytest
 from skills.actions.state import archive_skill, set_paused
 from skills.actions.usage import flush_uses
 from skills.models.usage import Use
-
-
-def ask(person, message, **more):
-    response = person.api.post("/api/v1/recall", {"message": message, **more})
-    assert response.status_code == 200, response.content
-    return response.json()
-
-
-def names(person, message, **more):
-    return [skill["name"] for skill in ask(person, message, **more)["skills"]]
+from tests.recall.helpers import ask, names
 
 
 def test_a_trigger_phrase_recalls_its_skill_with_the_catalog_and_then_the_body(viewer, editor, skill):
