@@ -16,7 +16,6 @@ from cadau.workspaces.models.workspace import RecallMode, Workspace
 from skills.models.content import Source
 from skills.models.skill import Skill
 from skills.models.vector import SkillVector, VectorCentre
-from skills.recall.candidates import Candidate
 from skills.recall.cards import Card
 
 if TYPE_CHECKING:
@@ -101,13 +100,6 @@ def scope_of(actor: Actor, **more: Any) -> "Scope":
     from skills.recall.ranker import Scope
 
     return Scope(phrase_mode=actor.workspace.recall_mode == RecallMode.PHRASE, **more)
-
-
-def candidates_for(actor: Actor, message: str) -> list[Candidate]:
-    """What the ranker makes of a message by its words alone."""
-    from skills.recall.ranker import rank
-
-    return rank(library_of(actor).index, message, scope_of(actor))
 
 
 def _held(workspace: Workspace, instead_of: Library | None = None) -> Library:

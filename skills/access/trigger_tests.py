@@ -1,6 +1,5 @@
 """A workspace's trigger tests, and their results as its skills stand now."""
 
-from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -82,15 +81,6 @@ def run_tests(actor: Actor, tests: Any) -> list[Result]:
         passed = any(candidate.id == test.skill_id for candidate in recalled) == test.should_recall
         results.append(Result(test, passed if library.index.is_live(test.skill_id) else None, reason, phrase, recalled))
     return results
-
-
-def failing_tests(actor: Actor) -> dict[int, list[TriggerTest]]:
-    """By skill id."""
-    failing = defaultdict(list)
-    for result in run_tests(actor, live_tests(actor)):
-        if result.passed is False:
-            failing[result.test.skill_id].append(result.test)
-    return dict(failing)
 
 
 def reports_on(skill: Skill) -> int:

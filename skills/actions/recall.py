@@ -10,6 +10,7 @@ from cadau.errors import ModelFailed
 from cadau.workspaces.access import Actor
 from cadau.workspaces.actions.spending import Model, model_for
 from skills.access.library import Library, library_of, scope_of
+from skills.access.published import still_published
 from skills.actions.patience import unless_hanging
 from skills.actions.usage import count_use
 from skills.actions.vectors import embed_now, message_text
@@ -55,7 +56,7 @@ def recall(
     vector, embedding_failure = _vector(actor, library, message)
     scope = scope_of(actor, only=only, vector=vector)
     decision = decide(library.index, message, scope, previous, _selector(actor) if selector else None)
-    skills = _load(actor, [candidate.id for candidate in decision.recalled])
+    skills = still_published(actor, [candidate.id for candidate in decision.recalled])
     with library.index.lock:
         total = int(library.index.among(only).sum())
         material = assemble(_catalog(library.index, decision.candidates, only), total, _handbooks(skills), read_tool)
@@ -97,15 +98,6 @@ def _selector(actor: Actor) -> Model | None:
             return model(messages)
 
     return ask
-
-
-def _load(actor: Actor, ids: list[int]) -> list[Skill]:
-    if not ids:
-        return []
-    found = Skill.objects.filter(pk__in=ids, workspace_id=actor.workspace_id)
-    # A skill can be paused or archived while the selector thinks.
-    live = [skill for skill in found if not skill.paused and not skill.archived_at]
-    return sorted(live, key=lambda skill: ids.index(skill.pk))
 
 
 def _catalog(index: "Index", candidates: list[Candidate], only: Collection[int] | None) -> Iterator[Card]:
