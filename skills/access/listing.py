@@ -16,7 +16,7 @@ from skills.models.content import Source
 from skills.models.skill import Skill
 
 STATES = {"active": gettext_lazy("Active"), "paused": gettext_lazy("Paused"), "archived": gettext_lazy("Archived")}
-_IN_STATE = {
+IN_STATE = {
     "": Q(archived_at=None),
     "active": Q(archived_at=None, paused=False),
     "paused": Q(archived_at=None, paused=True),
@@ -27,12 +27,12 @@ _IN_STATE = {
 def list_skills(actor: Actor, query: Mapping[str, Any]) -> Any:
     """Skills without their bodies, by `q`, `source`, `function_type` and `state`, as something that can be sliced."""
     state = query.get("state", "")
-    if state not in _IN_STATE:
+    if state not in IN_STATE:
         raise Invalid(_("state must be one of: %(states)s.") % {"states": ", ".join(STATES)}, field="state")
     if query.get("source") and query["source"] not in Source.values:
         raise Invalid(_("source must be one of: %(sources)s.") % {"sources": ", ".join(Source.values)}, field="source")
     chosen = {name: query[name] for name in ("source", "function_type") if query.get(name)}
-    skills = all_skills(actor).filter(_IN_STATE[state], **chosen).defer(*HEAVY, "findings")
+    skills = all_skills(actor).filter(IN_STATE[state], **chosen).defer(*HEAVY, "findings")
     words = query.get("q", "").strip()
     if words and state != "archived":
         return _Matches(skills, _search(actor, words, state, chosen))

@@ -19,6 +19,7 @@ from cadau.forms import refusals_on
 from cadau.paging import paginate, whole_number
 from cadau.workspaces.console import Console, column, operator_in
 from skills.access.changes import compare
+from skills.access.listing import IN_STATE, STATES
 from skills.access.skills import HEAVY, get_skill, get_version, versions_of
 from skills.actions.drafts import Origin
 from skills.actions.skills import roll_back_skill, update_skill
@@ -39,15 +40,13 @@ class EditForm(SkillForm, forms.ModelForm):  # type: ignore[misc]
 
 class ByState(admin.SimpleListFilter):
     title, parameter_name = _("State"), "state"
-    labels = {"active": _("Active"), "paused": _("Paused"), "archived": _("Archived")}
 
     def lookups(self, request: HttpRequest, model_admin: Any) -> Any:
-        return self.labels.items()
+        return STATES.items()
 
     def queryset(self, request: HttpRequest, queryset: QuerySet[Skill]) -> QuerySet[Skill]:
-        if self.value() == "archived":
-            return queryset.exclude(archived_at=None)
-        return queryset.filter(archived_at=None, paused=self.value() == "paused") if self.value() else queryset
+        state = self.value() or ""
+        return queryset.filter(IN_STATE[state]) if state in STATES else queryset
 
 
 @admin.register(Skill)
@@ -74,7 +73,7 @@ class Skills(Console):
 
     @admin.display(description=_("State"))
     def state(self, skill: Skill) -> str:
-        return str(ByState.labels["archived" if skill.archived_at else "paused" if skill.paused else "active"])
+        return str(STATES["archived" if skill.archived_at else "paused" if skill.paused else "active"])
 
     @admin.display(description=_("handbook"))
     def handbook(self, skill: Skill) -> str:

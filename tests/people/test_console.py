@@ -53,7 +53,7 @@ def test_its_sign_in_is_cadaus_own(client, admin):
 def test_skills_are_searched_and_filtered_across_workspaces(console, skill, outsider):
     outsider.write("Weather")
     assert skill.name not in console.get(SKILLS, {"q": "weather"}).text
-    page = console.get(SKILLS, {"workspace__id__exact": skill.workspace_id, "archived_at__isempty": 1}).text
+    page = console.get(SKILLS, {"workspace__id__exact": skill.workspace_id, "state": "active"}).text
     assert (skill.name in page, "Weather" in page) == (True, False)
 
 

@@ -17,10 +17,10 @@ from tests.people.helpers import membership
 from tests.people.walk import walk
 from tests.people.world import PRIVATE, READERS, build
 
-GUARDED = ("/w/", "/api/v1/", "/admin/", "/mcp", "/v1/", "/feeds/", "/setup/", "/join/", "/workspaces/")
+GUARDED = ("/w/", "/chat/", "/api/v1/", "/admin/", "/mcp", "/v1/", "/feeds/", "/setup/", "/join/", "/workspaces/")
 PUBLIC = ("/api/v1/openapi.json", "/api/v1/docs", "/admin/password_change/", "/admin/logout/")
 # These are asked with POST, and change nothing.
-QUESTIONS = r"/mcp/?|/v1/chat/completions|/api/v1/recall|/w/[^/]+/(try|skills/bulk)"
+QUESTIONS = r"/mcp/?|/v1/chat/completions|/api/v1/recall|/w/[^/]+/(skills/(try|bulk)|agents/skills)"
 # With these, a viewer changes only what is their own.
 VIEWERS_OWN = (
     r"/api/v1/(feeds|agents|conversations(/import)?|skills/[^/]+/rating)"
@@ -102,7 +102,7 @@ def test_a_removed_member_gets_nothing_with_their_old_session_and_token(world, a
 
 @pytest.mark.parametrize("address", ["team", "other"])
 def test_an_outsider_gets_nothing_under_either_workspaces_address(world, outsider, address):
-    own = ("/api/", "/mcp", "/v1/", *(["/w/"] if address == "other" else []))
+    own = ("/api/", "/chat/", "/mcp", "/v1/", *(["/w/"] if address == "other" else []))
 
     def may_open(answer):
         return is_public(answer) or (answer.route.startswith(own) and not answer.names_an_object)
@@ -148,8 +148,8 @@ def test_no_role_opens_anothers_conversation(world, request, who):
 
     answers = visit(request.getfixturevalue(who), world)
     may_read = READERS[: 4 if who == "operator" else 3]
-    # A grant of a secret points at an agent.
-    closed = PRIVATE - {"agent"}
+    # A grant of a secret points at an agent, and a member's notices go when they are removed.
+    closed = PRIVATE - {"agent", "notice"}
     assert faults(answers, world, may_open=may_open, may_read=may_read, may_write=lambda name: name not in closed) == []
     assert [str(answer) for answer in answers if (Agent, world.ids["agent_id"]) in answer.changed] == []
 

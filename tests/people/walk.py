@@ -8,7 +8,9 @@ import zipfile
 from dataclasses import dataclass
 
 from django.contrib import admin
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.db import connection, transaction
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.urls import get_resolver
 
 from cadau.error_pages import MACHINE_PATHS
@@ -24,6 +26,8 @@ WORDS = {
 }
 # What one form does depends on the button.
 BUTTONS = ["pause", "archive", "restore", "copy", "export", "approve", "reject", "retry", "discard", "undo"]
+SKILL_FILE = "SKILL.md", b"---\nname: uploaded\ndescription: Uploaded.\n---\nA step."
+TESTS_FILE = "tests.json", b'[{"query": "Uploaded", "should_trigger": true}]'
 
 
 @dataclass
@@ -111,10 +115,8 @@ def _ask(browser, token, method, route, path, body, rows):
         with connection.execute_wrapper(watch):
             if method == "GET":
                 response = browser.get(path, {} if path.startswith("/admin/") else _query(body), headers=headers)
-            elif method == "POST" and not path.startswith(MACHINE_PATHS):
-                response = browser.post(path, body)
             else:
-                response = browser.generic(method, path, json.dumps(body), "application/json", headers=headers)
+                response = _send(browser, method, path, body, headers)
             text = f"{response.headers} {response.cookies} {_text(response.getvalue())}"
         before = {key: row for key, row in rows.items() if key[0]._meta.db_table in written}
         after = snapshot(written)
@@ -124,6 +126,18 @@ def _ask(browser, token, method, route, path, body, rows):
     browser.cookies.load(cookies)
     refused = response.status_code in (401, 403, 404, 405) or "/login/" in response.get("Location", "")
     return response, Answer(method, route, response.status_code, refused, text, before, after)
+
+
+def _send(browser, method, path, body, headers):
+    """In each shape until one is taken, because a body that is refused as malformed tests no guard."""
+    upload = SimpleUploadedFile(*(TESTS_FILE if "/tests" in path else SKILL_FILE))
+    form = encode_multipart(BOUNDARY, body | {"file": upload}), MULTIPART_CONTENT
+    as_json = [(json.dumps(fields), "application/json") for fields in (body, {"name": body["name"]})]
+    for content, kind in [*as_json, form] if path.startswith(MACHINE_PATHS) else [form]:
+        response = browser.generic(method, path, content, kind, headers=headers)
+        if response.status_code not in (400, 415):
+            break
+    return response
 
 
 def _query(body):
