@@ -45,7 +45,7 @@ class Answer:
 
     @property
     def names_an_object(self):
-        return bool(re.search(r"_id>|<slug:name>", self.route)) and not self.route.startswith("/accounts/")
+        return "_id>" in self.route and not self.route.startswith("/accounts/")
 
     @property
     def changed(self):
