@@ -75,5 +75,5 @@ def files_in(conversation: Conversation) -> dict[str, Attachment]:
 
 def call_of(step: Message) -> dict[str, str]:
     """The `name` and `arguments` of the call that a tool message answers."""
-    asking = Message.objects.filter(round_id=step.round_id, role="assistant", pk__lt=step.pk).latest("pk")
+    asking = Message.objects.filter(conversation_id=step.conversation_id, role="assistant", pk__lt=step.pk).latest("pk")
     return next(call["function"] for call in asking.tool_calls if call["id"] == step.tool_call_id)

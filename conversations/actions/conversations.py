@@ -23,6 +23,7 @@ def create_conversation(
 ) -> Conversation:
     """Store messages that `transcripts.messages.normalise` gave, and run nothing."""
     actor.require_write(Role.VIEWER)
+    assert actor.user, "A conversation is a person's."
     keyring = keyring_for(actor)
     rows = [
         Message(

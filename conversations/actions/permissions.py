@@ -1,6 +1,7 @@
 """Allowing hosts, storing and granting secrets, and approving scripts. All of it is for admins, and audited."""
 
 from collections.abc import Sequence
+from typing import Any
 
 from django.db import transaction
 from django.utils.translation import gettext as _
@@ -112,7 +113,8 @@ def grant_secret(*, actor: Actor, name: str, grantee: str) -> None:
             raise Invalid(_("That skill does not declare %(name)s.") % {"name": name}, field="grantee")
     elif kind != "agent" or not grantable_agents(actor).filter(pk=holder_id).exists():
         raise NotFound(_("There is no such agent."))
-    grant, made = Grant.objects.get_or_create(workspace=actor.workspace, secret=name, **{f"{kind}_id": holder_id})
+    holder: dict[str, Any] = {f"{kind}_id": holder_id}
+    grant, made = Grant.objects.get_or_create(workspace=actor.workspace, secret=name, **holder)
     if made:
         _record_grant(actor, Action.SECRET_GRANTED, grant)
 

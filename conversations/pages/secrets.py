@@ -126,7 +126,9 @@ def new(request: HttpRequest, actor: Actor) -> HttpResponse:
         del form.fields["value"]
     if form.is_valid():
         with refusals_on(form):
-            given = form.cleaned_data | ({"value": keys.decrypt(pasted.sealed_value)} if pasted else {})
+            given = form.cleaned_data
+            if pasted:
+                given["value"] = keys.decrypt(pasted.sealed_value)
             permissions.set_up_secret(actor=actor, **given)
             messages.success(request, _("%(name)s is stored.") % {"name": given["name"]})
             if pasted:
