@@ -33,9 +33,10 @@ _PROBLEMS = {
     413: "The input is over a size limit.",
     415: "The body is not of a type that this operation reads.",
     429: "Over a rate limit, or the workspace's daily model tokens.",
+    502: "The model server failed. What you sent is kept.",
     503: "The server cannot do this now.",
 }
-_OF_WRITES = {412, 413, 415}
+_OF_WRITES = {412, 413, 415, 502}
 _HELD_ANSWER = {"$ref": "#/components/responses/Held"}
 
 
@@ -44,6 +45,7 @@ class Schema(AutoSchema):
         operation = super().get_operation(*arguments, **options)
         if operation is None:
             return None
+        operation.setdefault("summary", operation["operationId"].replace("_", " ").capitalize())
         writes = self.method not in ("GET", "HEAD")
         shared: dict[str, Any] = {
             str(status): {"$ref": f"#/components/responses/{_name(status)}"}

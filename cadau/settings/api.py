@@ -26,6 +26,8 @@ SPECTACULAR_SETTINGS = {
         "which is yours if you sent one."
     ),
     "SCHEMA_PATH_PREFIX": "/api/v1",
+    # These come first on the docs page.
+    "TAGS": [{"name": name} for name in ("recall", "skills", "tests", "proposals", "conversations", "deposits")],
     "COMPONENT_SPLIT_REQUEST": True,
     "COMPONENT_SPLIT_PATCH": False,
     # Choices stay in their fields, so that two of one name never clash.

@@ -1,5 +1,7 @@
 import json
 import re
+import subprocess
+import sys
 import tomllib
 
 import pytest
@@ -66,3 +68,18 @@ def test_it_names_the_skills_that_a_client_would_drop(editor):
     keep_digests_fresh()
     assert "Font pack" in editor.browser.get(editor.url("connect")).text
     assert "Font pack" not in editor.browser.get(f"{editor.url('connect')}?client=feed").text
+
+
+@pytest.mark.browser
+def test_the_code_copied_from_the_page_runs_and_its_token_shows_as_used(start_cadau, model, page):
+    server = start_cadau(**model.environment)
+    server.bootstrap()
+    server.sign_in(page)
+    page.goto(f"{server.url}/w/team/connect?client=gateway")
+    page.get_by_role("button", name="Make a token").click()
+    page.get_by_text("Copy it now").wait_for()
+    assert "Never used" in page.inner_text("#connect")
+    code = page.get_by_text("from openai import").inner_text()
+    assert subprocess.check_output([sys.executable, "-c", code], text=True) == "OK\n"
+    page.reload()
+    assert "Never used" not in page.inner_text("#connect").partition("bootstrap")[0]

@@ -37,7 +37,9 @@ def _stock(api):
     pack = zip_files(export_files(Document("发票识别入账", NOTES, BODY), "invoices", FILES))
     (skill,) = api.post("skills/import", files={"file": ("pack.zip", pack)}).json()["skills"]
     api.patch(f"skills/{skill['id']}", json={"body_markdown": "1. 核对税号。"}).raise_for_status()
+    api.post("agents", json={"name": "Clerk"}).raise_for_status()
     for number in range(4):
+        api.post(f"skills/{skill['id']}/tests", json={"message": f"发票 {number}", "should_recall": True})
         turns = [{"role": "user", "content": f"Restart pool {number}"}, {"role": "assistant", "content": "Run `up`."}]
         conversation = api.post("conversations", json={"messages": turns}).json()
         api.post(f"conversations/{conversation['id']}/deposit", json={}).raise_for_status()
@@ -52,8 +54,8 @@ def _stock(api):
 
 
 @pytest.mark.clients
-def test_no_answer_is_a_fault_or_contradicts_the_schema(start_cadau, tmp_path):
-    server = start_cadau()
+def test_no_answer_is_a_fault_or_contradicts_the_schema(start_cadau, model, tmp_path):
+    server = start_cadau(**model.environment)
     api = server.bootstrap()
     _stock(api)
     names = set(re.findall(r"\{(\w+_id|number)\}", " ".join(api.get("openapi.json").json()["paths"])))
@@ -63,4 +65,5 @@ def test_no_answer_is_a_fault_or_contradicts_the_schema(start_cadau, tmp_path):
     command += ["--header", f"Authorization: Bearer {api.token}", "--checks", ",".join(CHECKS)]
     command += ["--seed", os.environ.get("FUZZ_SEED", "1"), "--max-examples", os.environ.get("FUZZ_EXAMPLES", "10")]
     done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    assert done.returncode == 0, done.stdout[-20_000:] + done.stderr
+    print(done.stdout[-20_000:], done.stderr)
+    assert done.returncode == 0
