@@ -76,6 +76,9 @@ def edit_proposal(*, actor: Actor, proposal: Proposal, document: Document, seen:
         check(document, load_files(result.files), origin).store_in(proposal)
         proposal.base_version = result.skill.version if result.skill else None
         proposal.edits += 1
+        if actor.workspace.review_every_change:
+            # Or one person could rewrite another's proposal, and approve their own words.
+            proposal.author = actor.user
         proposal.save()
         record(actor, Action.REVIEW_EDITED, proposal)
     return proposal

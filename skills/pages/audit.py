@@ -45,6 +45,12 @@ _FACTS = {
     "files": _("files"),
     "proposals": _("proposals"),
     "tokens": _("tokens"),
+    "confirm_changes": _("asks before changes"),
+    "new_value": _("new value"),
+    "exit_code": _("exit code"),
+    "digest": _("hash"),
+    "method": _("method"),
+    "path": _("file"),
     "names_in_audit": _("names masked here"),
 }
 _CHOICES: dict[str, dict[Any, Any]] = {

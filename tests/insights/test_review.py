@@ -147,6 +147,14 @@ def test_where_every_change_is_reviewed_the_author_cannot_approve(workspace, edi
     assert Skill.objects.get().body_markdown == WITH_TAX
 
 
+def test_nor_can_a_reviewer_approve_their_own_rewrite(workspace, editor, admin, skill):
+    review_everything(workspace)
+    proposal = hold(editor, skill, body=WITH_TAX)
+    admin.api.patch(api(proposal), {"body_markdown": "1. 转账。"})
+    assert [person.api.post(api(proposal, "approve")).status_code for person in (admin, editor)] == [403, 200]
+    assert get_version(skill, 2).history_user == admin.user
+
+
 def test_an_approved_rollback_is_still_a_rollback(workspace, editor, admin, skill):
     skill = update_skill(actor=editor.actor, skill=skill, changes={"body": WITH_TAX})
     review_everything(workspace)
