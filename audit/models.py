@@ -40,7 +40,7 @@ class Event(models.Model):
         ordering = ["-id"]
         indexes = [
             models.Index(fields=["workspace_id", *column, "created_at", "id"])
-            for column in ([], ["actor"], ["skill_id"], ["action"])
+            for column in ([], ["actor"], ["skill_id"], ["action"], ["actor", "action"])
         ]
 
     def __str__(self) -> str:

@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import QuerySet, TextField
+from django.db.models.functions import Cast
+from django.db.models.lookups import Exact
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -14,7 +16,6 @@ from audit.models import Event
 from cadau.database import release_connection
 from cadau.errors import Invalid
 from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, whole_number
-from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 
@@ -33,15 +34,15 @@ def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
     """Newest first, by `actor`, `skill`, `action`, and the days `since` and `until` (both included)."""
     actor.require(Role.ADMIN)
     events = Event.objects.filter(workspace_id=actor.workspace_id).order_by("-created_at", "-id")
-    if query.get("actor"):
-        require_storable(query["actor"], "actor")
-        events = events.filter(actor=query["actor"])
+    wanted = {name: query[name] for name in ("actor", "action") if query.get(name)}
+    if "action" in wanted and wanted["action"] not in Action.values:
+        raise Invalid(_("There is no audit action “%(name)s”.") % {"name": wanted["action"]}, field="action")
     if query.get("skill"):
         events = events.filter(skill_id=whole_number(query, "skill", default=1, most=MAX_ID))
-    if query.get("action"):
-        if query["action"] not in Action.values:
-            raise Invalid(_("There is no audit action “%(name)s”.") % {"name": query["action"]}, field="action")
-        events = events.filter(action=query["action"])
+        # A skill's index is the narrowest. SQLite cannot know that, so a cast hides the others from it.
+        events = events.filter(*(Exact(Cast(name, TextField()), value) for name, value in wanted.items()))
+    else:
+        events = events.filter(**wanted)
     zone = timezone.get_current_timezone()
     if query.get("since"):
         events = events.filter(created_at__gte=datetime.combine(_day(query, "since"), time.min, zone))

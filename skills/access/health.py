@@ -24,7 +24,7 @@ from skills.access.insights import THUMBS
 from skills.access.library import library_of
 from skills.access.overlaps import overlapping_pairs
 from skills.access.skills import HEAVY, all_skills, live_skills
-from skills.access.trigger_tests import live_tests, run_tests
+from skills.access.trigger_tests import live_tests, run_tests, tests_in
 from skills.models.content import Source
 from skills.models.rating import Rating
 from skills.models.skill import Skill, SkillVersion
@@ -34,6 +34,11 @@ MIN_RATINGS = 3
 MIN_DROP = 0.25
 _TESTS_AT_ONCE = 250
 _FIRST_FEW = 5
+_STATE_OF_TESTS = {
+    "ids": Sum("pk"),
+    "wanted": Sum("pk", filter=Q(should_recall=True)),
+    "embedded": Count("pk", filter=~Q(vector_model="")),
+}
 
 Found = list[tuple[int, Any]]
 
@@ -95,11 +100,11 @@ class Checkup:
 
     def groups(self) -> list[Group]:
         """The most pressing first."""
-        found = {name: lines for name in KINDS if (lines := self.lines(name))}
-        shown = self.explain([line for lines in found.values() for line in lines[:_FIRST_FEW]])
+        found = {name: rows for name, kind in KINDS.items() if (rows := kind.find(self))}
+        shown = self.explain([Line(name, *row) for name, rows in found.items() for row in rows[:_FIRST_FEW]])
         return [
-            Group(name, KINDS[name], len(lines), [trouble for trouble in shown if trouble.kind == name])
-            for name, lines in found.items()
+            Group(name, KINDS[name], len(rows), [trouble for trouble in shown if trouble.kind == name])
+            for name, rows in found.items()
         ]
 
     @property
@@ -153,23 +158,20 @@ def _explain_ratings(skill: Skill, facts: dict[str, int]) -> tuple[str, Fix]:
 
 
 def _failing(checkup: Checkup) -> Found:
-    actor, tests = checkup.actor, live_tests(checkup.actor).order_by("pk")
-    tests = tests.filter(skill=checkup.only) if checkup.only else tests
+    actor, own = checkup.actor, {"skill": checkup.only} if checkup.only else {}
+    tests = live_tests(actor).filter(**own).order_by("pk")
     # A test makes no version, so what is remembered must also follow the tests themselves.
-    state = tests.aggregate(
-        count=Count("pk"),
-        ids=Sum("pk"),
-        wanted=Sum("pk", filter=Q(should_recall=True)),
-        embedded=Count("pk", filter=~Q(vector_model="")),
-    )
-    passed: dict[int, tuple[int, bool]] = checkup.remembered((actor.workspace.recall_mode, *state.values()), dict)
+    state = tests_in(actor).filter(**own).aggregate(**_STATE_OF_TESTS)
+    total, passed = checkup.remembered((actor.workspace.recall_mode, *state.values()), lambda: (tests.count(), {}))
     deadline = time.monotonic() + checkup.seconds
-    while len(passed) < state["count"]:
+    while len(passed) < total:
         results = run_tests(actor, tests.filter(pk__gt=max(list(passed), default=0))[:_TESTS_AT_ONCE])
         passed.update({result.test.pk: (result.test.skill_id, result.passed is not False) for result in results})
-        if not results or time.monotonic() >= deadline:
+        if not results:
             break
-    checkup.tests_left = max(state["count"] - len(passed), 0)
+        if time.monotonic() >= deadline:
+            checkup.tests_left = max(total - len(passed), 0)
+            break
     return Counter(skill_id for skill_id, passes in list(passed.values()) if not passes).most_common()
 
 

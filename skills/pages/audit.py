@@ -91,7 +91,7 @@ def audit(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(Role.ADMIN)
 def find_skills(request: HttpRequest, actor: Actor) -> HttpResponse:
     """For the filter, which cannot list thousands. Archived skills have events too."""
-    named = all_skills(actor).filter(name__icontains=request.GET.get("q", "").replace("\0", "").strip())
+    named = all_skills(actor).filter(name__icontains=request.GET.get("q", "").strip())
     return render(request, "audit/_skills.html", {"skills": named.order_by("-pk").values_list("pk", "name")[:FOUND]})
 
 

@@ -1,14 +1,19 @@
 import csv
 import io
 import json
+import re
 from datetime import UTC, datetime
 
 import pytest
 from django.db import connection
 
+from audit.events import Action
 from audit.models import AppendOnly, Event
+from cadau.workspaces.actions.members import change_role
+from conversations.actions.permissions import store_secret
 from skills.access import audit
 from skills.actions.skills import update_skill
+from skills.actions.state import archive_skill
 from tests.insights.test_review import hold
 
 
@@ -31,6 +36,16 @@ def test_a_skills_events_include_its_reviews(admin, editor, skill):
     assert actions(admin, f"skill={skill.pk}") == ["review.opened", "skill.created"]
     assert actions(admin, f"skill={skill.pk}&actor=editor") == ["skill.created"]
     assert actions(admin, "action=skill.created") == ["skill.created"] * 2
+
+
+def test_it_covers_members_tokens_secrets_reviews_and_settings(workspace, admin, editor, skill):
+    editor.api.post(f"/api/v1/proposals/{hold(admin, skill, body='1. 改。').pk}/reject")
+    store_secret(actor=admin.actor, name="ERP_TOKEN", value="s3cr3t-erp-2030", hosts=["erp.example.com"])
+    admin.browser.post(admin.url("settings"), {"name": "Renamed", "recall_mode": "ranked"})
+    change_role(actor=admin.actor, member=workspace.memberships.get(user=editor.user), role="viewer")
+    wanted = {"token.created", "review.rejected", "secret.stored", "settings.changed", "member.role_changed"}
+    assert set(actions(admin)) >= wanted
+    assert b"s3cr3t" not in downloaded(admin, "jsonl")
 
 
 def test_both_days_of_a_range_are_included(admin, workspace):
@@ -69,6 +84,21 @@ def test_an_event_links_to_its_diff(admin, skill):
     assert f'href="{admin.url("skill_diff", skill.pk)}?to=2"' in admin.browser.get(admin.url("audit")).text
 
 
+def test_the_page_finds_an_archived_skill_and_keeps_a_former_member_in_its_filter(admin, editor, skill):
+    archive_skill(actor=editor.actor, skill=skill)
+    editor.user.delete()
+    assert f'value="{skill.pk}"' in admin.browser.get(admin.url("audit_skills"), {"q": "发票"}).text
+    page = admin.browser.get(admin.url("audit"), {"actor": "editor", "skill": skill.pk})
+    assert [line["label"] for line in page.context["lines"]] == ["Skill archived", "Skill created"]
+    assert '<option value="editor" selected>' in page.text
+
+
+def test_every_kind_of_event_is_shown(admin):
+    for action in Action.values:
+        Event.objects.create(workspace_id=admin.workspace.pk, action=action, detail={"name": {"a": [1, None, True]}})
+    assert admin.browser.get(admin.url("audit"), {"page_size": 200}).text.count("name a 1, –, yes") == len(Action)
+
+
 def test_only_this_workspaces_admins_read_it(editor, outsider, skill):
     assert editor.api.get("/api/v1/audit").status_code == 403
     assert {editor.browser.get(editor.url(name)).status_code for name in ("audit", "audit_csv")} == {403}
@@ -85,9 +115,18 @@ def test_an_event_cannot_be_changed(admin, skill):
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL plans by the size of the table")
 @pytest.mark.parametrize(
-    "query", [{}, {"actor": "a"}, {"skill": 1}, {"action": "job.retried"}, {"since": "2020-01-01"}]
+    ("filters", "columns"),
+    [
+        ("", ""),
+        ("since", "created_at"),
+        ("actor", "actor"),
+        ("action", "action"),
+        ("actor action", "actor action"),
+        ("skill actor action", "skill_id"),
+    ],
 )
-def test_each_filter_reads_an_index_in_order(admin, query):
-    plan = audit.find_events(admin.actor, query).explain()
-    assert "USING INDEX" in plan
+def test_each_filter_reads_the_narrowest_index_in_order(admin, filters, columns):
+    values = {"actor": "a", "skill": 1, "action": "job.retried", "since": "2020-01-01"}
+    plan = audit.find_events(admin.actor, {name: values[name] for name in filters.split()}).explain()
+    assert re.findall(r"(\w+)[=>]\?", plan) == ["workspace_id", *columns.split()]
     assert "TEMP B-TREE" not in plan
