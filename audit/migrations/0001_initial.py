@@ -45,6 +45,10 @@ class Migration(migrations.Migration):
                     models.Index(
                         fields=["workspace_id", "action", "created_at", "id"], name="audit_event_workspa_cf03c3_idx"
                     ),
+                    models.Index(
+                        fields=["workspace_id", "actor", "action", "created_at", "id"],
+                        name="audit_event_workspa_1a3507_idx",
+                    ),
                 ],
             },
         ),

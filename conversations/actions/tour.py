@@ -2,6 +2,7 @@ import json
 from pathlib import Path
 from typing import Any
 
+from django.conf import settings
 from django.db import transaction
 from django.utils.translation import get_language
 
@@ -25,7 +26,7 @@ def open_sample(*, actor: Actor) -> Conversation:
     """The actor's sample conversation, made in their language the first time."""
     tour = _own_tour(actor)
     if tour.sample is None:
-        tour.language = get_language()
+        tour.language = get_language() or settings.LANGUAGE_CODE
         sample = _sample(tour.language)
         tour.sample = create_conversation(actor=actor, messages=normalise(sample["messages"]), title=sample["title"])
         tour.save()
@@ -35,7 +36,7 @@ def open_sample(*, actor: Actor) -> Conversation:
 def ask_again(*, actor: Actor) -> Round:
     """Start a conversation with a request like the sample's, in the sample's language."""
     tour = _own_tour(actor)
-    round = send_message(actor=actor, conversation=None, content=_sample(tour.language or get_language())["later"])
+    round = send_message(actor=actor, conversation=None, content=_sample(tour.language or settings.LANGUAGE_CODE)["later"])
     Tour.objects.filter(pk=tour.pk).update(later=round.conversation_id)
     return round
 

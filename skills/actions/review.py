@@ -15,6 +15,7 @@ from cadau.workspaces.models.workspace import Role
 from skills.access.proposals import Result, get_proposal, if_approved, if_merged, needs_another_reviewer
 from skills.access.skills import get_version, load_files
 from skills.actions.drafts import MAX_REASON, Origin, check
+from skills.actions.notices import notify_review
 from skills.actions.revisions import writing
 from skills.actions.skills import create_skill, update_skill
 from skills.actions.state import set_owner
@@ -76,9 +77,10 @@ def edit_proposal(*, actor: Actor, proposal: Proposal, document: Document, seen:
         check(document, load_files(result.files), origin).store_in(proposal)
         proposal.base_version = result.skill.version if result.skill else None
         proposal.edits += 1
-        if actor.workspace.review_every_change:
+        if actor.workspace.review_every_change and proposal.author != actor.user:
             # Or one person could rewrite another's proposal, and approve their own words.
             proposal.author = actor.user
+            notify_review(proposal)
         proposal.save()
         record(actor, Action.REVIEW_EDITED, proposal)
     return proposal

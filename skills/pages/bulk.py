@@ -18,10 +18,11 @@ from skills.actions.bulk import Tally, apply_to_each
 from skills.actions.skills import copy_skill
 from skills.actions.state import archive_skill, restore_skill
 from skills.downloads import skills_zip
+from skills.models.skill import Skill
 
 
 class BulkForm(forms.Form):
-    skills = forms.ModelMultipleChoiceField(None)
+    skills = forms.ModelMultipleChoiceField(Skill.objects.none())
     do = forms.ChoiceField(choices=[(name, name) for name in ("export", "archive", "restore")], required=False)
     copy_to = forms.SlugField(required=False)
 
