@@ -1,15 +1,15 @@
 """The conversation as the model is shown it: marked, and condensed to fit without losing a correction."""
 
 import json
-import os
 from dataclasses import dataclass
 
+from cadau.environment import number
 from conversations.distil import cues
 from conversations.distil.evidence import Evidence
 from conversations.distil.outputs import clipped
 from conversations.distil.steps import Step
 
-BUDGET = int(os.environ.get("CADAU_DEPOSIT_CHARACTERS") or 48_000)
+BUDGET = number("CADAU_DEPOSIT_CHARACTERS", 48_000)
 # Texts are shortened through these lengths before anything is left out.
 LENGTHS = (3000, 1000, 300)
 CORRECTION, RULE, STEP, FAILURE, REST = range(5)

@@ -26,7 +26,7 @@ def read(records: list[Any]) -> tuple[str, list[Message]]:
                 turn_starts.append(len(messages))
             messages.append(message)
         elif payload.get("type") == "thread_rolled_back":
-            for _ in range(min(payload["num_turns"], len(turn_starts))):
+            for _ in range(min(int(payload["num_turns"]), len(turn_starts))):
                 del messages[turn_starts.pop() :]
     return "", messages
 
@@ -35,7 +35,7 @@ def response_item(item: Any) -> Message | None:
     kind, call_id = item.get("type", ""), item.get("call_id", "")
     if kind == "message" and item["role"] in ("user", "assistant"):
         parts = [item["content"]] if isinstance(item["content"], str) else item["content"]
-        parts = [part for part in parts if not ADDED.match(part if isinstance(part, str) else part.get("text", ""))]
+        parts = [part for part in parts if not ADDED.match(part if isinstance(part, str) else part.get("text") or "")]
         return {"role": item["role"], "content": parts} if parts else None
     if kind in ("function_call", "custom_tool_call"):
         return tool_call(item["name"], item.get("arguments", item.get("input")), call_id)

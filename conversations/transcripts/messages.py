@@ -53,7 +53,7 @@ def tool_result(content: Any, call_id: Any = "") -> Message:
 
 
 def _read(entry: Any) -> Iterator[Message]:
-    role, content = ROLES[entry["role"]], entry.get("content")
+    role, content = ROLES[entry["role"].strip().lower()], entry.get("content")
     if role == "tool":
         yield tool_result(_output(content), _storable(entry.get("tool_call_id") or ""))
         return
@@ -95,7 +95,7 @@ def _text(content: Any) -> str:
     for block in content:
         kind = "text" if isinstance(block, str) else block.get("type", "text")
         if kind in TEXT_BLOCKS:
-            parts.append(_storable(block if isinstance(block, str) else block["text"]))
+            parts.append(_storable(block if isinstance(block, str) else block["text"] or ""))
         else:
             parts += [mark for word, mark in ATTACHMENTS.items() if word in kind][:1]
     return "\n".join(parts)

@@ -2,7 +2,6 @@
 
 import io
 import json
-import os
 import re
 import zipfile
 import zlib
@@ -11,17 +10,19 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 from typing import Any
 
+from cadau.environment import number
 from cadau.errors import Invalid, TooLarge
 from cadau.i18n import gettext as _
 from conversations.transcripts import chatgpt, claude_code, codex, open_webui, pasted, sharegpt
 from conversations.transcripts.messages import Message, Progress, normalise
 from skills.pack.text import decode
 
-MAX_BYTES = int(os.environ.get("CADAU_MAX_TRANSCRIPT_BYTES", 256 * 2**20))
+MAX_BYTES = number("CADAU_MAX_TRANSCRIPT_BYTES", 256 * 2**20)
 TITLE_LENGTH = 80
 EXPORTED = re.compile(r"conversations(?:-\d+)?\.json")
 # An object, or a list of them. A pasted chat may open with a bracket too: "[10:02] User: …".
 JSON_START = re.compile(r"\s*(?:\{|\[\s*[{\[\]])")
+FENCED = re.compile(r"\s*```\w*\s(.*)```\s*", re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -48,7 +49,7 @@ def read_transcripts(data: bytes) -> list[Transcript]:
         files = _unzipped(data) if data.startswith(b"PK\x03\x04") else [data]
         found = [Transcript(str(title), raw) for file in files for title, raw in _read(decode(file))]
         found = [one for one in found if any(turn["role"] == "user" for turn in one.raw)]
-    except (AttributeError, IndexError, KeyError, TypeError, ValueError, RecursionError) as error:
+    except (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError, RecursionError) as error:
         problem = _("The file looks like a chat export, but part of it is missing or malformed (%(detail)s).")
         raise Invalid(problem % {"detail": f"{type(error).__name__}: {str(error)[:60]}"}, field="file") from error
     if not found:
@@ -81,6 +82,8 @@ def _unzipped(data: bytes) -> list[bytes]:
 
 
 def _read(text: str) -> Iterator[tuple[str, list[Message]]]:
+    if fenced := FENCED.fullmatch(text):
+        text = fenced[1]
     if not JSON_START.match(text):
         yield "", pasted.read(text)
         return
@@ -110,7 +113,7 @@ def _records(text: str) -> list[Any]:
             record, position = decoder.raw_decode(text, position)
         except json.JSONDecodeError as error:
             # A log that is still being written ends in half a line.
-            if records and "\n" not in text[position:].strip():
+            if records and "\n" not in (rest := text[position:].strip()) and not rest.endswith(("}", ",")):
                 break
             problem = _("The file is not valid JSON: %(reason)s at line %(line)s.")
             raise Invalid(problem % {"reason": error.msg, "line": error.lineno}, field="file") from error

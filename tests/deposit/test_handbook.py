@@ -67,6 +67,7 @@ def test_a_whole_draft():
         ("Hi! Could you refund order A-1042 for Dana Whitlock?", "refund order"),
         ("The TLS certificate expires Friday, renew it please.", "renew the TLS certificate"),
         ("I'm looking to book a flight from New York to Seattle on May 20th.", "book a flight"),
+        ("Book a room for 6 people on 2030-03-14.", "Book a room"),
         ("这份采购合同帮我审一下", "审采购合同"),
         ("你好，请帮我推荐一个门票在 150 元以内，可以玩一小时的景点。", "推荐景点"),
         ("把上个月的发票录到台账里", "把发票录到台账"),

@@ -63,6 +63,10 @@ def test_a_log_that_is_still_being_written_is_read_to_its_last_whole_line():
     assert read(data + b'{"type": "assis') == read(data)
 
 
+def test_json_is_read_inside_a_code_fence_whatever_the_case_of_its_roles():
+    assert read(b'```json\n[{"role": "User", "content": "Go"}]\n```') == user("Go")
+
+
 def test_a_pasted_chat_is_split_by_speaker_but_not_inside_code():
     text = "**用户**：导出名单\n```\nUser: x\n```\n[10:02] Assistant: 好了"
 
@@ -91,6 +95,7 @@ def test_a_file_of_several_is_listed_and_chosen_from_with_secrets_masked(viewer)
     [
         (b"Dear diary", {}, "No conversation was found"),
         (b'{"messages": [\n{oops}\n]}', {}, "line 2"),
+        (b'{"role": "user", "content": "a"}\n{"role": "user", "content": "b",}', {}, "line 2"),
         (b'{"mapping": 3}', {}, "malformed"),
         (b"PK\x03\x04...", {}, "damaged"),
         (b'[{"role": "user", "content": "hi"}, {"role": "cat"}]', {}, "Message 2"),
