@@ -49,6 +49,7 @@ def serve(address: str, port: int, *, jobs: bool) -> None:
         worker.start(jobs=jobs)
         # What is loaded by now lives for ever, so the collector need not walk it again.
         gc.freeze()
+        worker.warm_up()
         return application
 
     server = _Server(

@@ -6,6 +6,7 @@ Chore = Callable[[], None]
 
 chores: dict[Chore, float] = {}
 flushes: dict[Chore, float] = {}
+warm_ups: list[Chore] = []
 
 
 def every(*, seconds: float, flush: bool = False) -> Callable[[Chore], Chore]:
@@ -16,3 +17,9 @@ def every(*, seconds: float, flush: bool = False) -> Callable[[Chore], Chore]:
         return chore
 
     return register
+
+
+def warm_up(chore: Chore) -> Chore:
+    """Run it once in each web process, in the background, so that the first visitor need not wait for it."""
+    warm_ups.append(chore)
+    return chore

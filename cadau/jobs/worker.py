@@ -89,6 +89,11 @@ def start(*, jobs: bool = True) -> None:
         threading.Thread(target=Worker().run, name="celery", daemon=True).start()
 
 
+def warm_up() -> None:
+    for chore in periodic.warm_ups:
+        threading.Thread(target=_guarded, args=(chore,), name=chore.__name__, daemon=True).start()
+
+
 def stop(*, busy: Callable[[], Any] = bool) -> NoReturn:
     """End the process, after a grace for its jobs and whatever else is `busy`. Unfinished jobs go to other workers."""
     stopping.set()

@@ -141,6 +141,7 @@ def _commands(site, document):
         "cadau password_link": run("password_link", "admin"),
         "cadau folders": run("folders"),
         "cadau lint": run("lint", "--fail-on", "error", folder / "SKILL.md"),
+        "cadau test": run("test"),
         "cadau distil": run("distil", folder / "chat.json"),
         "cadau import": run("import", folder / "SKILL.md"),
         "cadau export SKILL": lambda: anew("one.zip", "export", site.facts["slug"], "-o"),

@@ -39,8 +39,13 @@ class Site:
         self.facts = json.loads(seeded.read_text())
 
     def start(self):
-        self.team, self.browser = Team(self.server.start(), self.token), signed_in(self.server, "admin")
-        self.browser.timeout = self.team.api.timeout = 900
+        self.team = Team(self.server, self.token)
+        self.team.api.timeout = 900
+        ready = milliseconds(self.server.start)
+        indexed = ready + milliseconds(partial(self.team.call, "POST", "recall", message=self.facts["message"]))
+        self.start_times = {"Start, until it serves": ready, "Start, until its first recall": indexed}
+        self.browser = signed_in(self.server, "admin")
+        self.browser.timeout = 900
         reply = self.browser.get(self.send("POST", "/w/team/messages/send", data={"content": "Hi"}).headers["Location"])
         self.facts |= {
             "workspace": "team",
@@ -105,6 +110,8 @@ def report(sites, sizes, only):
     everything, too_slow = [site.cases() for site in sites], []
     print("| ms |", *(f"{size:,} skills |" for size in sizes), "growth | first call |")
     print("|---|" + "--:|" * (len(sizes) + 2))
+    for name in sites[0].start_times:
+        print(f"| {name} |", *(f"{site.start_times[name]:,.0f} |" for site in sites), "| |")
     for name in filter(only.search, everything[0]):
         try:
             medians, first = measure(sites, [found[name] for found in everything])

@@ -1,0 +1,19 @@
+from django.db.models import Count
+
+from cadau.jobs.periodic import warm_up
+from cadau.workspaces.access import Actor
+from cadau.workspaces.models.workspace import Workspace
+from skills.access.library import MOST_SKILLS_HELD, library_of
+from skills.models.skill import Skill
+
+# A smaller library is indexed within a blink when it is first used.
+LARGE = 200
+
+
+@warm_up
+def index_large_libraries() -> None:
+    sizes = Skill.objects.filter(archived_at=None).values_list("workspace_id").annotate(size=Count("pk"))
+    room = MOST_SKILLS_HELD
+    for workspace_id, size in sizes.filter(size__gte=LARGE).order_by("-size"):
+        if (room := room - size) >= 0:
+            library_of(Actor.system(Workspace.objects.get(pk=workspace_id)))
