@@ -48,7 +48,7 @@ def read_transcripts(data: bytes) -> list[Transcript]:
     try:
         files = _unzipped(data) if data.startswith(b"PK\x03\x04") else [data]
         found = [Transcript(str(title), raw) for file in files for title, raw in _read(decode(file))]
-        found = [one for one in found if any(turn["role"] == "user" for turn in one.raw)]
+        found = [one for one in found if any(turn["role"].lower() == "user" for turn in one.raw)]
     except (AttributeError, IndexError, KeyError, OverflowError, TypeError, ValueError, RecursionError) as error:
         problem = _("The file looks like a chat export, but part of it is missing or malformed (%(detail)s).")
         raise Invalid(problem % {"detail": f"{type(error).__name__}: {str(error)[:60]}"}, field="file") from error
