@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import admin, messages
@@ -35,6 +35,10 @@ class Console(admin.ModelAdmin):
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
+    # Django takes a `column` in each of these, which its type stubs do not know.
+    list_display: Any
+    fields: ClassVar[Any]
+    readonly_fields: ClassVar[Any]
     # Which of "add", "change" and "delete" the subclass has actions for.
     allows: tuple[str, ...] = ()
     # Filters that links may use, besides those in `list_filter`.
@@ -85,7 +89,7 @@ class Console(admin.ModelAdmin):
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
         obj.pk = self.write(request, form).pk
 
-    def save_related(self, *args: Any) -> None:  # type: ignore[override]
+    def save_related(self, *args: Any) -> None:
         """`write` has stored everything."""
 
     def log_addition(self, *args: Any) -> None:  # type: ignore[override]

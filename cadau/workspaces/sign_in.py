@@ -12,7 +12,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
-from django.utils.translation import get_language
+from django.utils.translation import get_language_from_request
 from django.utils.translation import gettext as _
 
 from cadau.errors import Conflict
@@ -40,7 +40,7 @@ class Accounts(DefaultAccountAdapter):
     def post_login(self, request: HttpRequest, user: User, **options: Any) -> HttpResponse:
         response = super().post_login(request, user, **options)
         cookie = settings.LANGUAGE_COOKIE_NAME
-        preference = remember_language(user, get_language(), chosen=cookie in request.COOKIES)
+        preference = remember_language(user, get_language_from_request(request), chosen=cookie in request.COOKIES)
         if preference.chosen:
             age, secure = settings.LANGUAGE_COOKIE_AGE, settings.LANGUAGE_COOKIE_SECURE
             response.set_cookie(cookie, preference.language, max_age=age, secure=secure)

@@ -30,12 +30,12 @@ from skills.pages.history import RollbackForm
 from skills.pages.skill_form import SkillForm
 
 
-class EditForm(SkillForm, forms.ModelForm):  # type: ignore[misc]
+class EditForm(SkillForm, forms.ModelForm):
     seen = forms.IntegerField(widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)
-        self.initial |= SkillForm.values_of(document_of(self.instance)) | {"seen": self.instance.version}
+        self.initial.update(SkillForm.values_of(document_of(self.instance)), seen=self.instance.version)
 
 
 class ByState(admin.SimpleListFilter):
