@@ -530,6 +530,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="skill",
             index=models.Index(
+                condition=models.Q(("archived_at__isnull", False)),
+                fields=["workspace", "updated_at", "id"],
+                name="archived_by_update",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
+                condition=models.Q(("archived_at__isnull", True)),
+                fields=["workspace", "source", "updated_at"],
+                name="skill_by_source",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
                 condition=models.Q(("archived_at__isnull", True)),
                 fields=["workspace", "function_type"],
                 name="skill_by_type",

@@ -10,6 +10,7 @@ from cadau.workspaces.models.workspace import Workspace
 from skills.models.content import Content, Source
 from skills.pack.findings import Finding
 
+_ARCHIVED = Q(archived_at__isnull=False)
 _UNARCHIVED = Q(archived_at__isnull=True)
 _UNUSED = _UNARCHIVED & Q(paused=False, last_recalled_at__isnull=True)
 
@@ -72,6 +73,8 @@ class Skill(Content):
         indexes = [
             models.Index(fields=["workspace", "revision"]),
             models.Index(fields=["workspace", "updated_at", "id"], condition=_UNARCHIVED, name="skill_by_update"),
+            models.Index(fields=["workspace", "updated_at", "id"], condition=_ARCHIVED, name="archived_by_update"),
+            models.Index(fields=["workspace", "source", "updated_at"], condition=_UNARCHIVED, name="skill_by_source"),
             models.Index(fields=["workspace", "function_type"], condition=_UNARCHIVED, name="skill_by_type"),
             models.Index(fields=["workspace", "id", "source"], condition=_UNUSED, name="skill_never_recalled"),
         ]

@@ -57,7 +57,7 @@ class Site:
         }
 
     def send(self, method, path, **options):
-        client = self.team.api if path.startswith(("/api/", "/mcp")) else self.browser
+        client = self.team.api if path.startswith(("/api/", "/mcp", "/v1/")) else self.browser
         response = client.request(method, self.server.url + path, **options)
         if response.is_error:
             raise Refusal(response.status_code)
@@ -116,7 +116,7 @@ def report(sites, sizes, only):
         try:
             medians, first = measure(sites, [found[name] for found in everything])
         except Refusal as refusal:
-            if refusal.args != (405,):
+            if refusal.args != (405,) and not name.startswith(("GET /accounts", "GET /admin")):
                 print(f"Not timed: {name} answered {refusal}", file=sys.stderr)
             continue
         growth = medians[-1] / medians[-2:][0]
