@@ -110,6 +110,11 @@ class Card:
         return {said: phrase for said, phrase in phrases.items() if _is_particular(said, phrase)}
 
     @cached_property
+    def keywords(self) -> frozenset[str]:
+        """Words that are quoted alone. They are too short to recall the skill outright, but they were chosen for it."""
+        return frozenset(said.replace(" ", "") for said in map(wording, self.notes.phrases) if _is_one_word(said))
+
+    @cached_property
     def vetoes(self) -> dict[str, str]:
         """The excluded scenes by wording. One word that the skill also claims for itself excludes nothing."""
         claimed = wording(self.offer)

@@ -92,7 +92,10 @@ def gather(
     features |= {"has_body": lengths / (lengths + 10), "long_body": lengths / (lengths + 200)}
     folded = fold(message)
     # A handbook that was wanted would know more than one of the message's words. A bare description may not.
-    features["lone_word"] = features["has_body"] * _shares_one_word(folded, weights, known, table)
+    lone = _shares_one_word(folded, weights, known, table)
+    quoted = np.array([not card.keywords.isdisjoint(weights) for card in cards], bool)
+    features["lone_word"] = features["has_body"] * (lone & ~quoted)
+    features["keyword"] = quoted * 1.0
     features["question_to_task"] = np.array([not card.answers for card in cards]) * float(bool(QUESTION.search(folded)))
     context = {
         "bias": 1,

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, Any
 
-from skills.recall.candidates import Candidate
+from skills.recall.candidates import Candidate, Reason
 from skills.recall.language import is_han, weight
 from skills.recall.messages import parts_to_read
 from skills.recall.text import highlight
@@ -17,8 +17,9 @@ CHARACTER_WEIGHT = 0.3
 
 def explain(decision: "Decision", message: str) -> dict[str, Any]:
     read = parts_to_read(message)[0]
+    shown = (_candidate(candidate, read) for candidate in decision.candidates)
     return {
-        "candidates": [_candidate(candidate, read) for candidate in decision.candidates],
+        "candidates": [candidate for candidate in shown if _is_worth_showing(candidate)],
         "selector": {"verdict": decision.selector, "failure": decision.failure},
     }
 
@@ -36,6 +37,11 @@ def _candidate(candidate: Candidate, message: str) -> dict[str, Any]:
         "phrase": candidate.phrase,
         "matched": {field: matched.get(field, []) for field in ("name", "applicable", "body", "not_applicable")},
     }
+
+
+def _is_worth_showing(shown: dict[str, Any]) -> bool:
+    """Not one that only shares a common Chinese character."""
+    return shown["reason"] != Reason.WEAK or shown["chance"] >= 0.01 or any(shown["matched"].values())
 
 
 def _as_written(message: str, found: list[str]) -> list[str]:

@@ -15,6 +15,7 @@ CHANCE = [
     "score",
     "share",
     "clause",
+    "keyword",
     "not_applicable",
     "unmatched",
     "length",

@@ -9,6 +9,11 @@ SHORT = 600
 END_CHARACTERS = 1000
 # `/slug` standing alone: not a piece of a path or an address.
 NAMED = re.compile(r"(?<![A-Za-z0-9/:.~_<-])[/／]([A-Za-z0-9][A-Za-z0-9-]{0,63})(?![A-Za-z0-9_/-]|\.[A-Za-z0-9])")
+NEXT_REQUEST = re.compile(
+    r"[,;.?!，；。？！]\s?(?:(?:and )?(?:also|then)\b|再(?![也三])|然[后後]|另外|[顺順]便)| and (?:also|then) ",
+    re.IGNORECASE,
+)
+MOST_REQUESTS = 3
 CARRIES_ON = re.compile(
     r"继续|接着|然后|下一|上一|再来|再试|再做|重试|重新|还有|剩下|其余|另一|同样|一样|照旧|照做|刚才|这[个张份条些次]"
     r"|那[个张份条些么]|第[一二三四五六七八九十\d]+|也|呢|改成|换成"
@@ -22,6 +27,7 @@ MOVES_ON = re.compile(
     r"|\b(?:by the way|btw|unrelated|(?:different|new|another) (?:topic|subject|question)|never ?mind"
     r"|forget (?:it|that)|bye|goodbye|that's all)\b|^(?:ok\W*)?(?:thanks|thank you)\W*$"
 )
+ABOUT_CADAU = re.compile(r"cadau|skill(?![a-z])|workspace|trigger notes|技能|工作区|触发说明")
 # An id, a number, an address or a file name.
 VALUE = re.compile(r"(?<![!-~])(?=[!-~]{0,80}?(?:\d|[.@/_][a-z]))[!-~]+")
 # A word below this weight names no subject.
@@ -31,11 +37,13 @@ SUBJECT_WEIGHT = 0.35
 def parts_to_read(message: str) -> list[str]:
     """A request stands at the start or the end of whatever is pasted with it, so a long message is read there.
 
-    The first part holds all that is read. The others are its first and last lines, which the paste must not drown.
+    The first part holds all that is read. The others are what the rest must not drown: a long message's first and
+    last lines, or each of a short one's requests.
     """
     message = message.strip()
     if len(message) <= SHORT:
-        return [message]
+        requests = NEXT_REQUEST.split(message, MOST_REQUESTS - 1)
+        return [message, *requests] if len(requests) > 1 else [message]
     first, last = message[: SHORT // 2].partition("\n")[0], message[-SHORT // 2 :].rpartition("\n")[2]
     if len(message) > 2 * END_CHARACTERS:
         message = f"{message[:END_CHARACTERS]}\n{message[-END_CHARACTERS:]}"
@@ -44,6 +52,10 @@ def parts_to_read(message: str) -> list[str]:
 
 def named_slugs(message: str) -> list[str]:
     return list(dict.fromkeys(slug.lower().rstrip("-") for slug in NAMED.findall(message)))
+
+
+def is_about_cadau(message: str) -> bool:
+    return bool(ABOUT_CADAU.search(fold(message)))
 
 
 def moves_on(message: str) -> bool:

@@ -10,7 +10,7 @@ from skills.recall.cards import Card
 from skills.recall.evidence import Evidence, gather
 from skills.recall.index import Index
 from skills.recall.language import is_han, plain_verbs, weight
-from skills.recall.messages import parts_to_read
+from skills.recall.messages import is_about_cadau, parts_to_read
 from skills.recall.text import HAN_RUN, WORD, fold, is_word, stems, wording
 from skills.recall.weights import Weights, shipped
 
@@ -21,6 +21,8 @@ COMPANION = 0.6
 PHRASE_YIELDS = 5
 # With this similarity a skill is about the same thing, even if the only shared word is a plain verb.
 SAME_MEANING = 0.55
+# From this weight a word says what a plain verb is done to, even if only the body has it: "review this diff".
+RARE_WORD = 0.65
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,9 @@ def rank(index: Index, message: str, scope: Scope) -> list[Candidate]:
                 best[candidate.id] = candidate
     candidates = sorted(best.values(), key=lambda candidate: -candidate.chance)
     _read_phrases(candidates, wording(parts[0]))
+    if not is_about_cadau(parts[0]):
+        # Every workspace has the built-in skills, and "how do I write a poem" does not want the one on writing skills.
+        candidates = [c for c in candidates if c.card.source != "builtin" or c.reason == Reason.PHRASE]
     _choose(candidates, threshold=0 if scope.phrase_mode else THRESHOLD)
     return sorted(candidates, key=lambda candidate: not candidate.recalled)[:MOST_CANDIDATES]
 
@@ -84,6 +89,7 @@ def _weigh(evidence: Evidence, weights: dict[str, Weights]) -> list[Candidate]:
 
 def _shares_only_plain_verbs(matched: dict[str, list[str]]) -> bool:
     shared = {*matched["name"], *matched["applicable"], *matched["cues"]}
+    shared.update(term for term in matched["body"] if weight(term) >= RARE_WORD)
     verbs = shared & plain_verbs()
     return bool(verbs) and not any(
         is_word(term) or (len(term) == 1 and term not in "".join(verbs)) for term in shared - verbs

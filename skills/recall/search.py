@@ -10,7 +10,7 @@ from skills.recall.text import HAN_RUN, WORD, fold
 MOST_CHARACTERS = 200
 PLACES = {"name": 8, "applicable": 6, "not_applicable": 0.5, "body": 1}
 # For a piece of a word, which is what a search holds while it is being typed.
-PIECE_IN_NAME, PIECE_ELSEWHERE = 4, 1
+PIECE_OPENS_NAME, PIECE_IN_NAME, PIECE_ELSEWHERE = 6, 4, 1
 
 
 def search(index: Index, query: str) -> list[Card]:
@@ -24,7 +24,8 @@ def search(index: Index, query: str) -> list[Card]:
             scores = np.bincount(found, by_code(**PLACES)[codes], len(index.cards))[slots].astype(float)
             for at, slot in enumerate(slots.tolist()):
                 if (place := (card := index.cards[slot]).searchable.find(piece)) >= 0:
-                    scores[at] += PIECE_IN_NAME if place < len(card.name) else PIECE_ELSEWHERE
+                    later = PIECE_IN_NAME if place < len(card.name) else PIECE_ELSEWHERE
+                    scores[at] += later if place else PIECE_OPENS_NAME
             slots, total = slots[scores > 0], (total + scores)[scores > 0]
         return [index.cards[slot] for slot in slots[np.lexsort((-slots, -total))].tolist()]
 

@@ -1,5 +1,7 @@
 import pytest
 
+from cadau.workspaces.access import Actor
+from skills.actions.builtin import install_builtins
 from skills.actions.state import archive_skill, set_paused
 from skills.actions.usage import flush_uses
 from skills.models.usage import Use
@@ -84,6 +86,14 @@ def test_a_recall_writes_nothing_and_is_counted_later(viewer, skill, django_asse
     )
     skill.refresh_from_db()
     assert skill.last_recalled_at == use.at
+
+
+def test_built_in_skills_answer_only_messages_about_cadau(viewer, workspace):
+    install_builtins(actor=Actor.system(workspace))
+    assert names(viewer, "How do I write a good skill?") == ["write-a-skill"]
+    assert names(viewer, "how do I invite someone to this workspace") == ["workspace-ops"]
+    for message in ("how do I write a good poem", "怎么写好一个简历", "improve these notes"):
+        assert names(viewer, message) == []
 
 
 def test_a_read_only_token_may_recall(viewer, skill):

@@ -39,7 +39,7 @@ def test_a_missed_message_is_explained_kept_as_a_test_and_mended(start_cadau, pa
     expect(page.locator("#effect")).to_contain_text("Gains (1)")
     page.get_by_role("button", name="Publish").click()
     page.get_by_role("link", name="Tests").click()
-    expect(page.locator("main")).to_contain_text("The test passes")
+    expect(page.locator("main")).to_contain_text("1 test passes")
     assert cadau.run("test") == "1 passed, 0 failed\n"
 
     page.get_by_role("link", name="Why?").click()

@@ -135,5 +135,5 @@ def test_did_it_wrong_points_at_the_body_and_shares_nothing(editor, skill):
     round = play(editor, "识别发票")
     assert "#id_body_markdown" in editor.browser.post(editor.url("did_it_wrong", round.pk), {"skill": skill.pk}).text
     assert list(Rating.objects.values_list("skill", "version", "helpful")) == [(skill.pk, 1, False)]
-    assert "Reported once" in editor.browser.get(editor.url("skill_tests", skill.pk)).text
+    assert "Reported 1 time" in editor.browser.get(editor.url("skill_tests", skill.pk)).text
     assert stored(skill) == []
