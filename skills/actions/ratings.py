@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from typing import Any
 
 from django.db import transaction
 
@@ -13,7 +14,8 @@ def rate(*, actor: Actor, versions: Mapping[int, int], helpful: bool | None, rou
     """Rate versions, by their skills' ids, in place of the actor's earlier thumb. None takes that back."""
     actor.require_write(Role.VIEWER)
     for skill_id in all_skills(actor).filter(pk__in=versions).values_list("pk", flat=True):
-        occasion = {"user": actor.user, "round_id": round_id, "skill_id": skill_id, "version": versions[skill_id]}
+        occasion: dict[str, Any] = {"user": actor.user, "round_id": round_id}
+        occasion |= {"skill_id": skill_id, "version": versions[skill_id]}
         if helpful is None:
             Rating.objects.filter(**occasion).delete()
         else:

@@ -126,7 +126,7 @@ def _plain(value: Any) -> str:
     if isinstance(value, dict):
         return ", ".join(f"{name} {_plain(inner)}" for name, inner in value.items())
     if isinstance(value, bool):
-        return yesno(value)
+        return str(yesno(value))
     if isinstance(value, list):
         return ", ".join(map(_plain, value))
     return "–" if value in (None, "") else str(value)
