@@ -12,7 +12,7 @@ from django.core.management import execute_from_command_line, get_commands, load
 
 from cadau.errors import Refused
 
-_HELP = ([], ["help"], ["-h"], ["--help"])
+_HELP: tuple[list[str], ...] = ([], ["help"], ["-h"], ["--help"])
 # These work on files alone, so they must neither need nor leave a data folder.
 STANDALONE = {"lint", "distil"}
 _FIRST = ["serve", "bootstrap", "worker", "doctor", "backup", "restore"]

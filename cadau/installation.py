@@ -11,6 +11,7 @@ from django.core.management.sql import emit_post_migrate_signal
 from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.models import Model
 
 from cadau import keys
 from cadau.errors import Unavailable
@@ -40,7 +41,8 @@ def create_tables() -> None:
     recorder = MigrationRecorder(connection)
     applied = [recorder.Migration(app=app, name=name) for app, name in MigrationLoader(None).disk_migrations]
     with connection.schema_editor() as editor:
-        for model in [recorder.Migration, *apps.get_models()]:
+        models: list[type[Model]] = [recorder.Migration, *apps.get_models()]
+        for model in models:
             if model._meta.can_migrate(connection):
                 editor.create_model(model)
         recorder.migration_qs.bulk_create(applied)

@@ -16,7 +16,7 @@ from typing import Any, Generic, TypeVar
 
 from django.db import connection
 from django.db.models import Expression, Model, QuerySet
-from django.db.models.query import get_related_populators  # type: ignore[attr-defined]
+from django.db.models.query import get_related_populators
 
 Row = TypeVar("Row", bound=Model)
 
@@ -26,8 +26,8 @@ class _Slot(Expression):
         super().__init__()
         self.position = position
 
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, list[Any]]:
-        return "%s", [self]
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, tuple[Any]]:
+        return "%s", (self,)
 
 
 class _Plan(Generic[Row]):
@@ -41,7 +41,7 @@ class _Plan(Generic[Row]):
         self.own = slice(own[0], own[-1] + 1)
         self.names = [column.target.attname for column, *_rest in selected[self.own]]
         self.converters = self.compiler.get_converters([column for column, *_rest in selected])
-        self.related = get_related_populators(self.compiler.klass_info, selected, rows.db)
+        self.related = get_related_populators(self.compiler.klass_info, selected, rows.db)  # type: ignore[call-arg]
 
     def run(self, values: tuple[int | str, ...]) -> list[Row]:
         with connection.cursor() as cursor:

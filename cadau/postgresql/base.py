@@ -47,4 +47,4 @@ class DatabaseWrapper(base.DatabaseWrapper):
         """The pool never learns of a connection whose thread has ended, and would be one short for good."""
         if not hasattr(self._thread, "lifetime"):
             self._thread.lifetime = threading.Event()
-            weakref.finalize(self._thread.lifetime, self._close).atexit = False
+            weakref.finalize(self._thread.lifetime, self._close).atexit = False  # type: ignore[attr-defined]

@@ -26,8 +26,8 @@ try:
         ipaddress.ip_network(network, strict=False)
         for network in ["127.0.0.0/8", "::1", *_listed("CADAU_TRUSTED_PROXIES")]
     ]
-except ValueError as error:
-    raise Invalid(f"CADAU_TRUSTED_PROXIES: {error}") from None
+except ValueError as fault:
+    raise Invalid(f"CADAU_TRUSTED_PROXIES: {fault}") from None
 
 EMAIL_HOST = os.environ.get("CADAU_MAIL_HOST", "")
 _SECURITY = os.environ.get("CADAU_MAIL_SECURITY", "").lower() or "starttls"
