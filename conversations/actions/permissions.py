@@ -45,9 +45,11 @@ def allow_host(*, actor: Actor, host: str, confirm_changes: bool = True) -> Allo
 @transaction.atomic
 def remove_host(*, actor: Actor, host_id: int) -> None:
     actor.require_write(Role.ADMIN)
-    for row in allowed_hosts(actor).filter(pk=host_id):
-        record(actor, Action.HOST_REMOVED, row)
-        row.delete()
+    row = allowed_hosts(actor).filter(pk=host_id).first()
+    if row is None:
+        raise NotFound(_("There is no such host."))
+    record(actor, Action.HOST_REMOVED, row)
+    row.delete()
 
 
 @transaction.atomic
@@ -122,9 +124,11 @@ def grant_secret(*, actor: Actor, name: str, grantee: str) -> None:
 @transaction.atomic
 def revoke_grant(*, actor: Actor, name: str, grant_id: int) -> None:
     actor.require_write(Role.ADMIN)
-    for grant in grants_in(actor).filter(secret=name, pk=grant_id):
-        _record_grant(actor, Action.SECRET_REVOKED, grant)
-        grant.delete()
+    grant = grants_in(actor).filter(secret=name, pk=grant_id).first()
+    if grant is None:
+        raise NotFound(_("There is no such grant."))
+    _record_grant(actor, Action.SECRET_REVOKED, grant)
+    grant.delete()
 
 
 def _record_grant(actor: Actor, action: Action, grant: Grant) -> None:

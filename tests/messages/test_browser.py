@@ -112,6 +112,7 @@ def test_an_invoice_photo_is_booked_after_confirmation_with_a_pasted_token(cadau
     press(page, "Save")
     visit(page, "Talk")
     say(page, f"The ledger is at {ledger.url}/api and LEDGER_TOKEN={token}")
+    expect(last_turn(page)).to_have_attribute("data-status", "done")
     visit(page, "Store it as a secret")
     press(page, "Store the secret")
     expect(page.locator(".bubble")).to_contain_text("LEDGER_TOKEN=${LEDGER_TOKEN}")
