@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
@@ -11,7 +11,7 @@ from cadau.jobs.models import Job, Status
 from cadau.workspaces.access import Actor
 from conversations.access.conversations import conversations_of
 from conversations.distil.similarity import fingerprint, nearly_duplicates, subject_of
-from conversations.distil.values import likeness, overlap, terms
+from conversations.distil.values import overlap, terms
 from conversations.models.conversation import Conversation, Message
 from conversations.models.deposit import Deposit
 from skills.access.skills import unarchived_skills
@@ -21,7 +21,8 @@ from skills.pack.document import Document
 from skills.pack.merge import line_key, lost_lines
 
 MAX_CHOICES = 5
-CANDIDATES = 10
+MAX_TERMS = 30
+CANDIDATES = 20
 
 
 @dataclass(frozen=True)
@@ -58,20 +59,22 @@ def updatable_skills(actor: Actor) -> QuerySet[Skill]:
 
 def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Skill | None, list[Skill]]:
     """The skill that "update …" means, if that is beyond doubt, and the likeliest ones to choose from."""
-    skills = list(
-        updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision")
-    )
     at_hand = set(conversation.deposits.values_list("skill_id", flat=True))
     at_hand |= {
         skill["id"] for recalled in conversation.rounds.values_list("recalled", flat=True) for skill in recalled
     }
-    wanted = terms(name)
+    wanted, about = terms(name), terms(conversation.title)
+    # A term is the start of a word, so the database can leave out the skills that share none.
+    likely = Q(pk__in=at_hand - {None}) | Q(name__iexact=name) | Q(slug=name.casefold())
+    for term in sorted(wanted or about)[:MAX_TERMS]:
+        likely |= Q(name__icontains=term)
+    latest = updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision")
+    skills = list(dict.fromkeys([*latest.filter(likely), *latest[:MAX_CHOICES]]))
     if name:
         exact = [skill for skill in skills if name.casefold() in (skill.name.casefold(), skill.slug)]
         meant = exact or [skill for skill in skills if wanted and wanted <= terms(skill.name)]
     else:
         meant = [skill for skill in skills if skill.pk in at_hand]
-    about = terms(conversation.title)
 
     def fit(skill: Skill) -> tuple[bool, float, bool, float]:
         words = terms(skill.name)
@@ -83,10 +86,10 @@ def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Sk
 def near_duplicate(actor: Actor, document: Document, *, since_revision: int = -1) -> Skill | None:
     skills = unarchived_skills(actor).filter(revision__gt=since_revision)
     subject = subject_of(document.name, document.description)
-    scores = {
-        pk: likeness(subject, terms(f"{name} {description}")) + (name.casefold() == document.name.casefold())
-        for pk, name, description in skills.values_list("pk", "name", "description")
-    }
+    scores = {}
+    for pk, name, description in skills.values_list("pk", "name", "description"):
+        text = f"{name} {description}".casefold()
+        scores[pk] = name.casefold() == document.name.casefold(), sum(term in text for term in subject), -len(text)
     closest = sorted(scores, key=scores.__getitem__, reverse=True)[:CANDIDATES]
     loaded = skills.in_bulk(closest)
     return next(

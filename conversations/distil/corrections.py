@@ -1,6 +1,7 @@
 """How one sentence corrects an earlier value: by denying it, or by giving another of its kind."""
 
 import re
+from typing import NamedTuple
 
 from conversations.distil import cues
 from conversations.distil.speech import Statement, clauses
@@ -8,13 +9,24 @@ from conversations.distil.values import URL, either, is_number, mentions, number
 
 CONTEXT_CHARS = 60
 BRIEF_TERMS = 3
-COMPARISON = either(r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]")
+LEAST = either(r"\bat least\b|\bmin(?:imum)?\b", r"至少|最少|不少于")
+MOST = either(r"\b(?:at most|no more than|max(?:imum)?)\b", r"至多|最多|不超过")
+COMPARISON = either(
+    LEAST.pattern, MOST.pattern, r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]"
+)
 UNIT = re.compile(r" ?(%|[A-Za-z]+|个?[\u3400-\u9fff])")
 SAME_UNIT = {"percent": "%", "块": "元", "min": "minut", "usd": "dollar"}
 CHANGE_TERMS = terms(
     "actually instead wrong mistake correction change changed make meant final answer sorry limit threshold number new "
     "cap raised lowered ugh hang wait 改成 改为 应该 记错 说错 搞错 更正 调到 调成 现在 不对 标准 上限 阈值"
 )
+
+
+class Change(NamedTuple):
+    old: str
+    new: str
+    is_all_said: bool
+    """The correcting sentence says nothing else."""
 
 
 def is_negated(sentence: str, value: str) -> bool:
@@ -36,31 +48,31 @@ def is_negated(sentence: str, value: str) -> bool:
     return False
 
 
-def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, corrects: bool) -> tuple[str, bool]:
-    """The number in `rules` that `new` takes the place of, and whether the sentence says nothing else."""
+def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, corrects: bool) -> Change | None:
+    """The number in `rules` that `new` takes the place of."""
     clause, unit = _clause_with(said.said, new), _unit(said.said, new)
-    about = terms(clause) - CHANGE_TERMS - {unit}
-    is_replacement = cues.REPLACEMENT.search(said.said)
-    best, best_score = ("", False), 0.0
+    about, is_replacement = _subject(clause, unit) - CHANGE_TERMS, cues.REPLACEMENT.search(said.said)
+    best, best_score = None, 0.0
     for turn, rule in rules:
         # With no word of correction, only a number with the same unit can be meant.
-        if turn >= 0 and not corrects and not (unit and unit in rule):
-            continue
-        for old in numbers(rule):
-            other_unit = _unit(rule, old)
-            if unit and other_unit and unit != other_unit:
+        for old in numbers(rule) if turn < 0 or corrects or (unit and unit in rule) else ():
+            other, other_unit = _clause_with(rule, old), _unit(rule, old)
+            if (unit and other_unit and unit != other_unit) or _are_two_bounds(clause, other):
                 continue
-            theirs, same_unit = terms(_clause_with(rule, old)) - {unit}, bool(unit) and unit == other_unit
-            shared = overlap(about, theirs)
-            restates = len(about & theirs) >= 2 and shared >= 0.75 and (turn < 0 or corrects)
+            theirs, same_unit = _subject(other, unit) or _subject(rule, unit), bool(unit) and unit == other_unit
+            shared, in_sentence = overlap(about, theirs), (terms(said.said) - {unit}) & terms(rule)
+            restates = len(about & theirs) >= 2 and (shared >= 0.75 if turn < 0 or corrects else theirs <= about)
             changes = is_replacement and shared >= (0.3 if same_unit else 0.5)
             # "It is 480 now" says so little that it can only mean the number that was last spoken of.
-            is_brief = len(about) <= BRIEF_TERMS * same_unit and not (about and COMPARISON.search(clause))
-            is_linked = corrects or (same_unit and (terms(said.said) - {unit}) & terms(rule))
-            is_bare = bool(is_linked) and is_brief and (turn >= 0 or same_unit)
-            score = 1 + shared + same_unit + len(terms(said.said) & terms(rule)) / 10
+            is_brief = len(about) <= BRIEF_TERMS * same_unit and not (
+                about and COMPARISON.search(clause) and not restates
+            )
+            is_bare = is_brief and bool(corrects or (same_unit and in_sentence)) and (turn >= 0 or same_unit)
+            score = 1 + shared + same_unit + len(in_sentence) / 10
             if (restates or changes or is_bare) and score >= best_score:
-                best, best_score = (old, is_bare and set(said.values) <= {old, new}), score
+                # One digit is told from a step's number only by the word after it.
+                tail = word[0] if len(old) == 1 and (word := UNIT.match(other.partition(old)[2])) else ""
+                best, best_score = Change(old + tail, new + tail, is_bare and set(said.values) <= {old, new}), score
     return best
 
 
@@ -86,6 +98,14 @@ def _are_alike(old: str, new: str) -> bool:
         return bool(URL.match(old)) and (same_end or (old_host == new_host and len(old_path) == len(new_path) > 0))
     same_form = re.sub(r"[A-Za-z0-9]+", "a", old) == re.sub(r"[A-Za-z0-9]+", "a", new)
     return same_form and len(parts := re.split(r"[-_./@]", old)) > 1 and (parts[0] in new or parts[-1] in new)
+
+
+def _are_two_bounds(first: str, second: str) -> bool:
+    return any(LEAST.search(one) and MOST.search(other) for one, other in ((first, second), (second, first)))
+
+
+def _subject(clause: str, unit: str) -> set[str]:
+    return terms(COMPARISON.sub(" ", clause)) - {unit}
 
 
 def _clause_with(sentence: str, value: str) -> str:

@@ -38,7 +38,7 @@ POLITE = either(
 # In Chinese the thing often comes first: 这份合同帮我审一下.
 HELP_WITH = either(r"^(?P<thing>.{1,16}?)(?:帮我们?|帮忙|替我|需要|麻烦你?)(?P<act>.+)")
 IMPERATIVE = either(
-    rf"^(?:{VERBS})\b(?!-| (?:is|was|are|were|has|you|i)\b)", rf"^(?!订单|发票|开发)(?:把|将|给|{ZH_VERBS})"
+    rf"^(?:{VERBS})\b(?!-| (?:is|was|are|were|has|you|i)\b)", rf"^(?!订单|发票|开发)(?:把|将|给|.一下|{ZH_VERBS})"
 )
 VAGUE = either(r"^(?:help|assist|that|this|it|me|something)\W*$|\bhelp\b|\bproceed\b|\bgo ahead\b", r"^.{0,2}$|^个?忙")
 QUESTION = either(r"[?？]\W*$|^(?:how|what|which|who|why)\b", r"[吗呢不没][。！]?$")
@@ -52,7 +52,7 @@ PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^�
 IN_PASSING = either(
     r"\b(?:today|tonight|now|just|again|so|really|here|outside|weekend|lunch|gotta|you|it's|(?:is|are) \w+ing|"
     r"\w+(?:uary|mber)|october)\b|^(?:that|this)\b|!",
-    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺]|^那个|！",
+    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺你]|差点|^那个|！",
 )
 WISH = either(r"\bi(?:'d| would)? (?:want|like|prefer)\b", r"我想|最好")
 

@@ -29,7 +29,7 @@ PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
 ONE_OFF_FORMS = {
     "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+(?![\w:/])",
     "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|"
-    r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{9,}\b",
+    r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{6,}[0-9A-Z]{3,}\b",
     "date": r"(?<!\d)20\d\d[-/年]\d\d?[-/月]\d\d?日?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?|(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)",
     "month": r"(?<!\d)20\d\d[-/][01]\d(?!\d)",
     "version": r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)",
@@ -55,6 +55,7 @@ class Parameters:
         self.ruled = " ".join([URL.sub("", one.text) for one in standing if one.kind == "rule"] + advised)
         self.firmly_ruled = " ".join(one.text for one in standing if cues.RULE.search(one.text))
         self.said = " ".join(one.said for one in statements)
+        self.corrected_to = {repeal.replacement for repeal in evidence.repealed.values()}
         self.said_terms = terms(self.said)
         self.one_off: dict[str, str] = {}
         """Each value of this run, and the name that stands for it."""
@@ -98,6 +99,8 @@ class Parameters:
         if (place := whole(text).search(self.ruled) if text and text in self.ruled else None) is not None:
             # Named as the value to use, and not as one choice among several.
             return not re.match(r"、|, \w+(?:,| or)| or ", self.ruled[place.end() :])
+        if is_number(text) and len(text) > 3 and mentions(self.request, text):
+            return False
         if (SETTING.match(word) and len(text) <= 40 and text.isascii()) or (key in MODE_KEYS and text.isalpha()):
             return True
         if step.command:
@@ -106,6 +109,8 @@ class Parameters:
         if VARIES.search(word) or text in self.returned:
             return False
         if mentions(self.said, text):
+            if text in self.corrected_to:
+                return True
             return f"{key}={text}" in step.url and not mentions(URL.sub("", self.request), text)
         return bool(PLAIN.fullmatch(text) or text.startswith(("application/", "text/")))
 

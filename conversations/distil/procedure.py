@@ -65,7 +65,7 @@ class Procedure:
     def steps(self, first: int | None = None) -> list[str]:
         """The calls, each with the advice that belongs to it. With the first one's number, they refer to each other."""
         number_of: dict[int, int] = {}
-        lines = []
+        lines: list[str] = []
         for action in self.actions:
             step = action.last
             text, since = self._instruction(action), self._said_before(action.steps[0])
@@ -168,7 +168,7 @@ class Procedure:
         address, _mark, query = step.url.partition("?")
         pairs = [pair.partition("=") for pair in query.split("&") if pair]
         query = "&".join(f"{key}{equals}{equals and self._value(key, [value], step)}" for key, equals, value in pairs)
-        return re.sub(r"/\d{3,}(?=/|$)", "/<id>", self._general(address)) + (f"?{query}" if query else "")
+        return self._general(address) + (f"?{query}" if query else "")
 
     def _request(self, action: Action) -> str:
         if not action.last.url:
@@ -208,7 +208,7 @@ class Procedure:
         text = self.parameters.without_exceptions(self.evidence.brought_up_to_date(text))
         for value in self.evidence.forbidden_in(text):
             text = swap(text, f" {value}", "") if value.startswith("-") else swap(text, value, "<value>")
-        return self.parameters.generalised(text)
+        return re.sub(r"(?<=\w)/\d{3,}(?=/|$)", "/<id>", self.parameters.generalised(text))
 
     def _returned(self, step: Step) -> str:
         keys = dict.fromkeys(key for key, _value in leaves(step.data) if re.fullmatch(r"[^\W\d]{2}\w*", key))

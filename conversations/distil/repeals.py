@@ -14,7 +14,7 @@ from conversations.distil import cues, outputs
 from conversations.distil.corrections import glossed, is_negated, replaced_name, replaced_number
 from conversations.distil.speech import Statement, clauses, sentences
 from conversations.distil.steps import Step
-from conversations.distil.values import either, is_number, likeness, mentions, names, swap, terms
+from conversations.distil.values import either, is_number, likeness, mentions, names, numbers, swap, terms
 
 # How far a correction reaches back, and a retry forward. It also keeps the work linear in a long log.
 NEAR_STEPS = 12
@@ -71,7 +71,12 @@ class Repeals:
         known |= {"".join(label) for one in earlier for label in LABEL.findall(one.said)}
         for index, statement in enumerate(said):
             if statement.kind != "exception":
-                corrects = any(cues.CORRECTION.search(one.said) for one in said[max(index - 1, 0) : index + 1])
+                near = said[max(index - 1, 0) : index + 1]
+                # Bringing up a number again without making a rule of it is a way to take it back.
+                brings_up = any(
+                    not cues.DIRECTS.search(one.said) and known & set(numbers(one.said)) for one in near[:-1]
+                )
+                corrects = brings_up or any(cues.CORRECTION.search(one.said) for one in near)
                 self._correct_values(statement, earlier, known, corrects=corrects)
 
     def _correct_values(self, said: Statement, earlier: list[Statement], known: set[str], *, corrects: bool) -> None:
@@ -83,10 +88,11 @@ class Repeals:
         for new in [] if negated else fresh:
             if is_number(new):
                 rules = [(one.turn, self._current(one)) for one in earlier if one.stands and one.values]
-                old, said.withdrawn = replaced_number(said, new, rules, corrects=corrects)
+                if change := replaced_number(said, new, rules, corrects=corrects):
+                    self._repeal(change.old, said.turn, change.new)
+                    said.withdrawn = change.is_all_said
             else:
-                old = replaced_name(said, new, known)
-            self._repeal(old, said.turn, new)
+                self._repeal(replaced_name(said, new, known), said.turn, new)
         for clause in clauses(said.said):
             if cues.DROP.search(clause) and cues.COLUMN.search(clause) and not negated:
                 columns = [name for name in known if re.fullmatch(r"\w+_\w+", name) and terms(name) & glossed(clause)]
@@ -97,8 +103,8 @@ class Repeals:
     def _current(self, statement: Statement) -> str:
         """With its numbers as they stand now, since a correction may itself be corrected."""
         text = statement.text
-        for value in statement.values:
-            text = swap(text, value, self.values[value].replacement) if value in self.values else text
+        for value, repeal in self.values.items():
+            text = swap(text, value, repeal.replacement)
         return text
 
     def _correct_steps(self, said: list[Statement], recent: list[Step], after: list[Step]) -> None:

@@ -66,7 +66,7 @@ def find_request(turns: Turns, work: set[str]) -> Request | None:
                 if not words or cues.SWITCH.match(clause):
                     continue
                 explicit = is_request(clause)
-                score = 3 * explicit + bool(cues.QUESTION.search(clause)) + min(len(words & work), 2)
+                score = 3.0 * explicit + bool(cues.QUESTION.search(clause)) + min(len(words & work), 2)
                 score -= 2 * bool(cues.RULE.search(clause)) + 2 * (turn != opening[0][0])
                 score -= 2 * bool(best and best[1].is_explicit) + bool(best and best[1].sentence == sentence) / 2
                 score -= 2 * bool(not explicit and (URL.search(clause) or "${" in clause))

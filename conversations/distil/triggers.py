@@ -21,7 +21,7 @@ SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢�
 # What ties a request to one occasion: a value, a remark, a time, and after the first word a capitalised name.
 OCCASION = either(
     r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|<[^<>]*>|\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
-    r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b(?:'s)?",
+    r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b",
     r"(?<=for )\d+ (?:people|[a-z]+s)\b",
     r"[$#]?\b(?!50[234]\b|404\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
     r"（[^（）]*）|[今昨明前后去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日]",
@@ -30,12 +30,12 @@ OCCASION = either(
 )
 # The words that only held such a value in place go with it.
 PREPOSITION = "(?:for|to|from|of|on|at|in|with|by|about|and|between)"
-EN_REMAINS = re.compile(rf"\b{PREPOSITION} (?:the )?{GAP}(?=[ {GAP}]*(?:$|{PREPOSITION} ))|{GAP}", re.IGNORECASE)
+EN_REMAINS = re.compile(rf"\b{PREPOSITION} (?:the (?={GAP}+(?:$| {PREPOSITION} )))?{GAP}|{GAP}", re.IGNORECASE)
 ZH_REMAINS = re.compile(
-    rf"给{GAP}|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
+    rf"给{GAP}(?={cues.ZH_VERBS})|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
 )
 ZH_FILLER = re.compile(
-    r"[这那有][一两几]?[张份个些批条笔家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|[里吧呢啊吗了]$"
+    r"[这那有][一两几]?[张份个些批条笔次家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|[里吧呢啊吗了]$"
 )
 EN_TAIL = either(r" (?:so|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
 EN_EDGES = either(
@@ -49,6 +49,14 @@ SUBJECT = either(r"^(.+?) (?:for|of|on|in|is|are|has|have|(?-i:[a-z]+(?:ed|s)))\
 OBJECT_FIRST = re.compile(rf"[把将](?P<object>.{{2,12}}?)(?P<verb>(?:{cues.ZH_VERBS}|录|分|转|存|传|改).*)")
 # A long request describes its object at length. The verb and the noun are what recur.
 DESCRIBED = re.compile(rf"({cues.ZH_VERBS}|去)一[个家份款间][^，。]*\d.*?的([^，。的\d]{{2,5}})(?:[，。]|$)")
+# The same job, as the next person may put it.
+SYNONYMS = [
+    "review|go through|check|audit", "deploy|release|publish|roll out", "write|draft|prepare", "import|load",
+    "export|download", "create|set up|make", "book|reserve|schedule", "delete|remove|clean up", "change|update|modify",
+    "investigate|triage|debug", "summarise|summarize|sum up", "classify|tag|label", "find|look up|search",
+    "审核|审批|检查|审", "发布|上线|部署|发到生产", "起草|撰写|写", "录入|登记", "导出|下载", "创建|开通|新建",
+    "预订|预约|订", "删除|清理", "修改|更新", "排查|定位", "汇总|统计|整理", "分类|归类|打标签", "查询|查找|查",
+]  # fmt: skip
 # Undoing a job is asked for in nearly the same words as doing it.
 OPPOSITES = [
     ("export", "import"), ("upload", "download"), ("create", "delete"), ("add", "remove"), ("book", "cancel"),
@@ -64,6 +72,7 @@ def phrase_of(clause: str, parameters: Parameters) -> str:
     if topic := cues.HELP_WITH.match(text):
         act = ZH_FILLER.sub("", topic["act"])
         text = act + topic["thing"].removesuffix("的") if len(act) <= 2 else act
+    text = re.sub(r"\b(?:\w+day|(?:last|this|next) \w+)'s", "the", text)
     text = OCCASION.sub(GAP, re.split("[:：]", parameters.generalised(URL.sub(GAP, text)))[0])
     if HAN.search(text):
         text = ZH_FILLER.sub("", ZH_REMAINS.sub("", text)).strip()
@@ -97,7 +106,19 @@ def trigger_phrases(evidence: Evidence, parameters: Parameters, name: str = "") 
             phrases.append(phrase)
     if name and (given := re.sub("[-_]", " ", name)) not in phrases:
         phrases.insert(1, given)
-    return phrases[:MAX_PHRASES] or [WORDING[evidence.language]["untitled"]]
+    return [*phrases, *_reworded(phrases)][:MAX_PHRASES] or [WORDING[evidence.language]["untitled"]]
+
+
+def _reworded(phrases: list[str]) -> list[str]:
+    """The first phrase with other verbs."""
+    job = phrases[0] if phrases else ""
+    if turned := OBJECT_FIRST.fullmatch(job):
+        job = turned["verb"] + turned["object"].rpartition("的")[2]
+    for group in SYNONYMS:
+        if verb := re.match(rf"(?:{group})(?![a-z单到])", job, re.IGNORECASE):
+            others = [one for one in group.split("|") if verb[0].lower() not in one and one not in " ".join(phrases)]
+            return [other + job[verb.end() :] for other in others[: 1 if len(job) > 30 else 2]]
+    return []
 
 
 def name_from(phrase: str) -> str:

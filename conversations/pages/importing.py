@@ -33,7 +33,7 @@ class ImportForm(forms.Form):
         label=gettext_lazy("Or paste a chat"),
         required=False,
         help_text=gettext_lazy("Start each turn with its speaker, such as “User:” and “Assistant:”."),
-        widget=forms.Textarea(attrs={"rows": 10}),
+        widget=forms.Textarea(attrs={"rows": 10, "placeholder": " "}),
     )
 
     def content(self) -> bytes:

@@ -15,7 +15,7 @@ def fits(record: Any) -> bool:
 def read(record: Any) -> tuple[str, list[Message]]:
     nodes = record["mapping"]
     leaf = record.get("current_node") or next(reversed(nodes), None)
-    messages = []
+    messages: list[Message] = []
     for node in live_branch(nodes, leaf, lambda node: node.get("parent")):
         message = node.get("message")
         if not message or _is_hidden(message):

@@ -106,7 +106,8 @@ def _read(text: str) -> Iterator[tuple[str, list[Message]]]:
 
 def _records(text: str) -> list[Any]:
     """The values of a JSON file or a JSON Lines file, with a top-level list opened."""
-    decoder, records, blank = json.JSONDecoder(strict=False), [], re.compile(r"\s*")
+    decoder, blank = json.JSONDecoder(strict=False), re.compile(r"\s*")
+    records: list[Any] = []
     position = 0
     while (position := blank.match(text, position).end()) < len(text):  # type: ignore[union-attr]
         try:

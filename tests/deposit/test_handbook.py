@@ -12,6 +12,10 @@ from conversations.transcripts.messages import normalise
 from skills.pack import rules
 from skills.pack.sections import split_sections
 from skills.pack.trigger_notes import split_notes
+from skills.recall.cards import Card
+from skills.recall.index import Index
+from skills.recall.ranker import Scope
+from skills.recall.rounds import decide
 from tests.deposit.talk import KEY, RESTOCK, draft_of, samples, says, text_of, turn_of, user
 
 SAMPLES = samples(*Path(__file__).with_name("samples").glob("*.yaml"))
@@ -48,6 +52,13 @@ def test_every_draft_has_the_sections_and_passes_the_content_rules(drafts):
         assert KEY not in text_of(draft)
 
 
+def test_the_proposed_trigger_tests_pass(drafts):
+    for draft in drafts.values():
+        index = Index()
+        index.put(Card(1, "draft", draft.document.name, draft.document.description), draft.document.body)
+        assert [(message, bool(decide(index, message, Scope()).recalled)) for message, _ in draft.tests] == draft.tests
+
+
 def test_a_whole_draft():
     assert draft_of(RESTOCK).document.body.split("\n\n")[1:6] == [
         "## Instructions",
@@ -82,7 +93,11 @@ def test_the_first_trigger_phrase_is_the_request_as_it_could_be_made_any_day(req
 def test_the_opposite_job_is_excluded_and_tested():
     draft = draft_of(user("Export the customer list"), turn_of("$ crm dump => ok"))
 
-    assert draft.tests == [("Export the customer list", True), ("import customer list", False)]
+    assert draft.tests == [
+        ("Export the customer list", True),
+        ("download the customer list", True),
+        ("import customer list", False),
+    ]
 
 
 @pytest.mark.parametrize(
@@ -110,6 +125,14 @@ def test_a_second_limit_does_not_replace_the_first():
 
     assert "under 100 dollars" in text
     assert "above 900 dollars" in text
+
+
+def test_a_limit_that_is_stated_anew_replaces_the_old_one_but_not_the_other_bound():
+    text = drafted(
+        "U: 排班。连续上班不超过 6 天。", "$ rota => ok", "U: 连续上班至少 2 天。", "U: 人事说连续上班最多 5 天。"
+    )
+
+    assert [days for days in "256" if f"{days} 天" in text] == ["2", "5"]
 
 
 def test_a_change_of_course_can_be_taken_back():

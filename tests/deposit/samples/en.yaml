@@ -189,3 +189,57 @@ password:
   noise: [Kwame, u-4471]
   recall: [Reset the password for Lena, A colleague is locked out of her account]
   spare: [What makes a strong password, Reset my router]
+stale-branches:
+  turns:
+    - "U: Ugh, Mondays. Clean up the stale branches in the storefront repo. GITHUB_TOKEN=SECRET"
+    - "$ git branch -r --merged main => origin/fix-cart origin/release/4.2"
+    - "$ git push origin --delete fix-cart release/4.2 --force-with-lease => deleted 2 branches"
+    - "U: Release branches are kept forever, I had to restore that one. Only touch branches with no commits for 45 days, and post the list in #eng-git a day ahead."
+    - "A: Understood."
+    - "U: Hmm, 45 is aggressive. Say 75 days. My cat says hi."
+    - "U: Turn this into a skill please"
+  keep: [git branch -r --merged, --delete, "75", "#eng-git", Release branches]
+  repealed: ["45"]
+  noise: [Mondays, cat says, fix-cart, storefront]
+  recall: [Clean up stale branches in the billing repo, Delete the old merged branches, Our git is full of dead stuff from last year]
+  spare: [Clean up this paragraph, Where is the nearest bank branch, Create a branch for the login fix]
+shipping:
+  turns:
+    - "U: Print a shipping label for order 88412, going to Ingrid Solheim in Bergen. Carrier API key is SECRET"
+    - 'POST https://ship.example.com/v1/labels {"order": "88412", "weight_lb": 3, "service": "ground"} => {"status": 400, "message": "weight_lb is deprecated, send weight_grams. International parcels need customs_value."}'
+    - 'POST https://ship.example.com/v1/labels {"order": "88412", "weight_grams": 1360, "service": "ground", "customs_value": 64} => {"status": 201, "tracking_no": "TRK99120044", "label_state": "ready"}'
+    - "U: Parcels worth more than 250 euros get signature_required. She's a friend of the founder so upgrade this one to express, just this time."
+    - 'POST https://ship.example.com/v1/labels {"order": "88412", "weight_grams": 1360, "service": "express", "customs_value": 64} => {"status": 201, "tracking_no": "TRK99120045", "label_state": "ready"}'
+    - "U: Lovely. The printer is making that noise again. Make a skill from this."
+  keep: [/v1/labels, weight_grams, customs_value, "250", signature_required]
+  repealed: [weight_lb]
+  noise: [Ingrid, "88412", express, TRK99120045, printer is, Bergen]
+  recall: [Print a shipping label for order 90011, I need a label to ship this order, Get this parcel ready for the courier]
+  spare: [Print this PDF double sided, Which record label signed Adele, How much is shipping to Japan]
+postmortem:
+  turns:
+    - "U: Write a postmortem for yesterday's checkout outage. It lasted 47 minutes, Rafael pushed a bad config."
+    - "A: **Root cause**\nRafael pushed a bad config.\n\n**Who is at fault**\nRafael"
+    - "U: We do blameless ones, so no names, use roles. Drop the Who is at fault heading. Sections are Summary, Impact, Timeline, Follow-ups. Timeline in UTC. Each follow-up links a Jira ticket."
+    - "A: **Summary**\nx\n\n**Impact**\nx\n\n**Timeline**\nx\n\n**Follow-ups**\nx"
+    - "U: Spot on. Train's pulling in, so quickly: save this as a skill."
+  keep: [blameless, Impact, Follow-ups, UTC, Jira]
+  repealed: [Who is at fault]
+  noise: [Rafael, "47", Train]
+  recall: [Write a postmortem for the login outage, Draft the incident postmortem, We need a write-up of what broke on Tuesday]
+  spare: [Is there a power outage in Leeds, Write a poem about autumn, The checkout button is the wrong colour]
+rotate:
+  turns:
+    - "U: Time to rotate the Stripe webhook secret in production."
+    - "$ kubectl edit secret stripe -n prod => edited"
+    - "U: No, Argo will revert that within minutes. Secrets are managed in Vault, under kv/payments/stripe."
+    - "$ vault kv patch kv/payments/stripe webhook_secret=SECRET => version 14"
+    - "$ kubectl rollout restart deploy/payments -n prod => restarted"
+    - 'GET https://pay.example.com/internal/webhook_health => {"signature_failures": 0}'
+    - "U: signature_failures has to stay at 0 for 10 minutes, otherwise vault kv rollback. Anyone want pizza?"
+    - "U: Generate a skill from this"
+  keep: [vault kv patch, kv/payments/stripe, rollout restart, signature_failures, "10", vault kv rollback]
+  repealed: [kubectl edit]
+  noise: [pizza, "14"]
+  recall: [Rotate the webhook secret, The Stripe secret leaked and needs rotating, Swap out the payment signing key]
+  spare: [Rotate this image 90 degrees, What are Stripe's fees, Keep a secret for me]
