@@ -40,6 +40,8 @@ class Library:
         self.centre = b""
         self.memo: dict[Any, Any] = {}
         """For results that hold until the next change."""
+        self.overlaps: tuple[int, list[tuple[int, int, float]]] = 0, []
+        """With a hash of the names and trigger notes that they were found in, which most changes leave alone."""
         self.uncommitted = False
 
     def catch_up(self, revision: int, model: str) -> None:

@@ -12,11 +12,12 @@ def overlapping_pairs(actor: Actor) -> list[tuple[Skill, Skill, float]]:
 
     library = library_of(actor)
     with library.index.lock:
-        memo = library.memo
-        cards = [library.index.card(skill_id) for skill_id in sorted(library.index.slots)]
-    if "overlaps" not in memo:
-        memo["overlaps"] = overlaps([card for card in cards if not card.paused])[:MOST_PAIRS]
-    pairs = memo["overlaps"]
+        cards = [card for card in map(library.index.card, sorted(library.index.slots)) if not card.paused]
+    offers = hash(tuple((card.id, card.offer) for card in cards))
+    known_for, pairs = library.overlaps
+    if known_for != offers:
+        pairs = overlaps(cards)[:MOST_PAIRS]
+        library.overlaps = offers, pairs
     ids = {skill_id for pair in pairs for skill_id in pair[:2]}
     skills = live_skills(actor).defer(*HEAVY, "findings").in_bulk(ids)
     return [(skills[one], skills[other], share) for one, other, share in pairs if one in skills and other in skills]

@@ -97,4 +97,4 @@ def trial_of(test: Any, library: Library) -> "Trial":
 
 
 def _with_skill_names(tests: QuerySet[TriggerTest]) -> QuerySet[TriggerTest]:
-    return tests.annotate(skill_name=F("skill__name")).order_by("skill_id", "-should_recall", "pk")
+    return tests.annotate(skill_name=F("skill__name")).order_by("pk")

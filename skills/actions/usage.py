@@ -54,7 +54,7 @@ def _save(tally: Counter[_Key]) -> None:
     used = Skill.objects.filter(pk__in={key.skill_id for key in tally})
     # A workspace or an account may have been deleted since the recall.
     skills = set(used.values_list("workspace_id", "pk"))
-    users = set(User.objects.filter(pk__in={key.user_id for key in tally}).values_list("pk", flat=True))
+    users = set(User.objects.filter(pk__in={key.user_id or 0 for key in tally}).values_list("pk", flat=True))
     Use.objects.bulk_create(
         Use(**key._asdict() | {"user_id": key.user_id if key.user_id in users else None}, at=now, count=count)
         for key, count in tally.items()

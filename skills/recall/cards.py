@@ -9,7 +9,7 @@ from sys import intern
 from skills.pack.text import excerpt
 from skills.pack.trigger_notes import TriggerNotes, split_notes
 from skills.recall.language import weight
-from skills.recall.text import HUMP, fold, terms, wording
+from skills.recall.text import HUMP, fold, is_word, terms, wording
 
 HEADING_START = re.compile(r"^(?=#{1,6} )", re.MULTILINE)
 # Headings under which a body says when it is not wanted, and when it is.
@@ -81,13 +81,13 @@ class Card:
         return f"- {self.name} (/{self.slug}): {excerpt(self.description, CATALOG_NOTES_CHARACTERS)}"
 
     @cached_property
-    def searchable(self) -> str:
-        return fold("\n".join([self.name, self.slug, self.function_type, self.description]))
-
-    @cached_property
     def offer(self) -> str:
         """The name and the applicable part, folded."""
         return fold(f"{self.name}\n{self.notes.applicable}")
+
+    @cached_property
+    def offered_words(self) -> tuple[str, ...]:
+        return tuple(intern(term) for term in set(terms(self.offer)) if is_word(term) and weight(term))
 
     @cached_property
     def answers(self) -> bool:

@@ -9,7 +9,7 @@ from functools import cache, partial
 import numpy as np
 
 from skills.recall.cards import Card, digest, read_body
-from skills.recall.text import count_terms, terms
+from skills.recall.text import count_terms, fold, terms
 
 # A posting is one integer: the skill's slot, then how strongly each field holds the term, as (shift, highest value).
 FIELDS = {"body": (0, 31), "cues": (5, 7), "applicable": (8, 63), "name": (14, 1), "not_applicable": (15, 1)}
@@ -36,6 +36,8 @@ class Index:
         self.postings: dict[str, array[int]] = defaultdict(partial(array, "q"))
         self.digests: dict[int, str] = {}
         self.live = np.zeros(0, bool)
+        self.searchable: dict[int, str] = {}
+        self.name_lengths = np.zeros(0)
         self.body_lengths = np.zeros(0)
         self.vectors = np.zeros((0, 0), np.float32)
         self.has_vector = np.zeros(0, bool)
@@ -50,6 +52,8 @@ class Index:
         slot = self.slots[card.id]
         self._forget_slug(self.cards[slot])
         self.cards[slot] = card
+        self.searchable[slot] = fold("\n".join([card.name, card.slug, card.function_type, card.description]))
+        self.name_lengths[slot] = len(card.name)
         self.by_slug[card.slug] = card.id
         self.live[slot] = not card.paused
 
@@ -135,6 +139,7 @@ class Index:
         more = len(self.live) // 2 + 8
         self.live = np.pad(self.live, (0, more))
         self.has_vector = np.pad(self.has_vector, (0, more))
+        self.name_lengths = np.pad(self.name_lengths, (0, more))
         self.body_lengths = np.pad(self.body_lengths, (0, more))
         self.vectors = np.pad(self.vectors, ((0, more), (0, 0)))
 

@@ -7,7 +7,6 @@ import numpy as np
 
 from skills.recall.cards import Card
 from skills.recall.language import weight
-from skills.recall.text import is_word, terms
 
 LEAST_SHARE = 0.6
 # A term that more skills than this have tells no pair apart, and leaving it out keeps the work linear.
@@ -17,7 +16,7 @@ MOST_HOLDERS = 200
 def overlaps(cards: Sequence[Card]) -> list[tuple[int, int, float]]:
     """Each skill with the earlier one that is most like it, as (id, id, cosine of their weighted terms)."""
     holders: dict[str, list[int]] = defaultdict(list)
-    owned = [[term for term in set(terms(card.offer)) if is_word(term) and weight(term)] for card in cards]
+    owned = [card.offered_words for card in cards]
     for at, own in enumerate(owned):
         for term in own:
             holders[term].append(at)

@@ -26,7 +26,8 @@ def main(arguments: list[str]) -> None:
     options = parser.parse_args(arguments)
     meaning = bool(options.embeddings)
     kind = "meaning" if meaning else "words"
-    server = partial(embed, Endpoint(*options.embeddings[::-1], ""), seconds=300) if meaning else None
+    url, model = options.embeddings or ("", "")
+    server = partial(embed, Endpoint(model, url), seconds=300) if meaning else None
 
     folders = [load_sets(folder, server) for folder in options.folders]
     examples = {id(one): examples_of(one, meaning=meaning) for sets in folders for one in sets}

@@ -1,5 +1,7 @@
 """The Skills center's search: every word must be there, and the best match comes first."""
 
+from itertools import repeat
+
 import numpy as np
 
 from skills.recall.cards import Card
@@ -17,15 +19,15 @@ def search(index: Index, query: str) -> list[Card]:
     """Paused skills too. Among equal matches the one written last comes first."""
     folded = fold(query[:MOST_CHARACTERS])
     with index.lock:
-        slots = np.array(list(index.slots.values()), int)
+        slots = np.fromiter(index.slots.values(), int, len(index.slots))
         total = np.zeros(len(slots))
         for piece, alternatives in _needs(folded):
             _, _, found, codes = index.read(alternatives)
             scores = np.bincount(found, by_code(**PLACES)[codes], len(index.cards))[slots].astype(float)
-            for at, slot in enumerate(slots.tolist()):
-                if (place := (card := index.cards[slot]).searchable.find(piece)) >= 0:
-                    later = PIECE_IN_NAME if place < len(card.name) else PIECE_ELSEWHERE
-                    scores[at] += later if place else PIECE_OPENS_NAME
+            texts = map(index.searchable.__getitem__, slots.tolist())
+            places = np.fromiter(map(str.find, texts, repeat(piece)), int, len(slots))
+            where = [places < 0, places == 0, places < index.name_lengths[slots]]
+            scores += np.select(where, [0, PIECE_OPENS_NAME, PIECE_IN_NAME], PIECE_ELSEWHERE)
             slots, total = slots[scores > 0], (total + scores)[scores > 0]
         return [index.cards[slot] for slot in slots[np.lexsort((-slots, -total))].tolist()]
 

@@ -13,7 +13,7 @@ from skills.recall.language import weight
 from skills.recall.messages import parts_to_read
 from skills.recall.ranker import Scope
 from skills.recall.rounds import Decision, decide
-from skills.recall.text import is_word, terms
+from skills.recall.text import terms
 
 # Beyond this many, a change is tried only on the other skills' tests that share the most words with it.
 MOST_OTHER_TRIALS = 400
@@ -94,6 +94,6 @@ def _recalled(trial: Trial, index: Index, scope: Scope) -> list[int]:
 def _nearest(trials: list[Trial], draft: Card) -> list[Trial]:
     if len(trials) <= MOST_OTHER_TRIALS:
         return trials
-    offered = {term: weight(term) for term in terms(draft.offer) if is_word(term)}
+    offered = {term: weight(term) for term in draft.offered_words}
     by_overlap = sorted(trials, key=lambda trial: -sum(offered.get(term, 0) for term in set(terms(trial.message))))
     return by_overlap[:MOST_OTHER_TRIALS]
