@@ -35,6 +35,11 @@ READS = [
     "/admin/skills/skill/{old_id}/change/",
     "/admin/skills/skill/{old_id}/history/",
 ]
+BRIEF = re.compile(
+    r"^GET /w/team/(skills(\?q={word}|/{skill_id}|/{old_id}/history|/{long_id}(/diff)?)?|audit|insights(/health)?)$"
+    r"|^GET /api/v1/skills(\?q={word}|/{skill_id}|/export)?$|agent-skills/index|audit.csv|recall$|^PATCH|^Deposit"
+    r"|^MCP (recall_skills|read_skill)$|^cadau (import|backup|restore)"
+)
 _numbers = count()
 
 

@@ -6,6 +6,7 @@ It prints a Markdown table, and fails if something grows more than threefold bet
 import argparse
 import json
 import re
+import resource
 import sys
 import tempfile
 import time
@@ -29,8 +30,9 @@ class Refusal(Exception):
 class Site:
     """A server that holds `size` skills."""
 
-    def __init__(self, folder, size, **environment):
+    def __init__(self, folder, size, cpu, **environment):
         self.server = server = LiveCadau(folder, **environment)
+        self.clock = self.cpu_seconds if cpu else time.perf_counter
         self.token = server.bootstrap().token
         seeded = server.folder / "seeded.json"
         if not seeded.exists():
@@ -41,8 +43,8 @@ class Site:
     def start(self):
         self.team = Team(self.server, self.token)
         self.team.api.timeout = 900
-        ready = milliseconds(self.server.start)
-        indexed = ready + milliseconds(partial(self.team.call, "POST", "recall", message=self.facts["message"]))
+        ready = self.time(self.server.start)
+        indexed = ready + self.time(partial(self.team.call, "POST", "recall", message=self.facts["message"]))
         self.start_times = {"Start, until it serves": ready, "Start, until its first recall": indexed}
         self.browser = signed_in(self.server, "admin")
         self.browser.timeout = 900
@@ -55,6 +57,16 @@ class Site:
             "round_id": re.search(r"rounds/(\d+)", reply.text)[1],
             "job_id": self.team.finish(self.team.deposit("invoices"))["id"],
         }
+
+    def cpu_seconds(self):
+        """Of the server and of the commands that have ended. Linux derives a process's clock from its id."""
+        process, commands = self.server.process, resource.getrusage(resource.RUSAGE_CHILDREN)
+        return commands.ru_utime + commands.ru_stime + (time.clock_gettime(~process.pid << 3 | 2) if process else 0)
+
+    def time(self, case):
+        began = self.clock()
+        case()
+        return (self.clock() - began) * 1000
 
     def send(self, method, path, **options):
         client = self.team.api if path.startswith(("/api/", "/mcp", "/v1/")) else self.browser
@@ -89,20 +101,14 @@ class Site:
         self.team.call("PATCH", f"skills/{self.facts['old_id']}", body_markdown=f"1. Change {time.time()}.")
 
 
-def milliseconds(case):
-    began = time.perf_counter()
-    case()
-    return (time.perf_counter() - began) * 1000
-
-
 def measure(sites, case_by_site):
     """Each size's median, and the largest's first call after a change. Sizes take turns, so noise hits them alike."""
     for site in sites:
         site.change_a_skill()
-    times = [[milliseconds(case)] for case in case_by_site]
+    times = [[site.time(case)] for site, case in zip(sites, case_by_site, strict=True)]
     while len(times[0]) <= RUNS and sum(times[-1][1:]) < PATIENCE_SECONDS * 1000 and times[-1][0] < 10_000:
-        for case, taken in zip(case_by_site, times, strict=True):
-            taken.append(milliseconds(case))
+        for site, case, taken in zip(sites, case_by_site, times, strict=True):
+            taken.append(site.time(case))
     return [median(taken[1:] or taken) for taken in times], times[-1][0]
 
 
@@ -130,6 +136,8 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--sizes", type=int, nargs="+", default=[10, 1000, 10_000])
     parser.add_argument("--only", type=re.compile, default="", metavar="PATTERN", help="the rows to time")
+    parser.add_argument("--brief", dest="only", action="store_const", const=cases.BRIEF, help="the documented rows")
+    parser.add_argument("--cpu", action="store_true", help="count Cadau's CPU time, which a busy machine changes less")
     where = parser.add_mutually_exclusive_group()
     where.add_argument("--keep", type=Path, metavar="FOLDER", help="keep the seeded data here, and use it again")
     where.add_argument("--postgresql", action="store_true", help="start PostgreSQL, and use it in place of SQLite")
@@ -141,7 +149,7 @@ def main():
         for size in options.sizes:
             print(f"Preparing {size:,} skills", file=sys.stderr)
             database = {"DATABASE_URL": postgresql.new_database()} if postgresql else {}
-            sites.append(site := Site(folder / str(size), size, **database))
+            sites.append(site := Site(folder / str(size), size, options.cpu, **database))
             stack.callback(site.server.kill)
             site.start()
         too_slow = report(sites, options.sizes, options.only)
