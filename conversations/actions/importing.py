@@ -9,6 +9,7 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from conversations.actions.conversations import create_conversation
 from conversations.models.conversation import Conversation
+from conversations.transcripts.messages import Message
 from conversations.transcripts.reading import Transcript
 
 MAX_AT_ONCE = 500
@@ -30,7 +31,7 @@ def import_conversations(
     if len(wanted) > MAX_AT_ONCE:
         message = _("That is %(count)d conversations. Choose at most %(limit)d at a time.")
         raise TooLarge(message % {"count": len(wanted), "limit": MAX_AT_ONCE}, field="choose")
-    cleaned = []
+    cleaned: list[tuple[str, list[Message]]] = []
     for transcript in wanted:
         messages = transcript.messages(lambda done, total: progress((len(cleaned) + done / total) / len(wanted)))
         if not messages:

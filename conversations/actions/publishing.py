@@ -137,7 +137,7 @@ def _settle(actor: Actor, deposit: Deposit, pending: Pending, similar: Skill | N
     deposit.skill, shown = published, {"name": published.name, "version": published.version}
     if skill and published.version == skill.version:
         deposit.outcome = Outcome.UNCHANGED
-        deposit.notes = [_("“%(name)s” already says all that this conversation shows.") % shown]
+        deposit.notes = [_("Nothing was found in this conversation to change in “%(name)s”.") % shown]
         return None
     deposit.outcome, deposit.version = Outcome.PUBLISHED, published.version
     said = _("Updated “%(name)s” to version %(version)d.") if skill else _("Saved the skill “%(name)s”.")

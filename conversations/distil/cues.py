@@ -52,7 +52,7 @@ PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^�
 IN_PASSING = either(
     r"\b(?:today|tonight|now|just|again|so|really|here|outside|weekend|lunch|gotta|you|it's|(?:is|are) \w+ing|"
     r"\w+(?:uary|mber)|october)\b|^(?:that|this)\b|!",
-    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺你]|差点|^那个|！",
+    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺]|差点|^那个|！",
 )
 WISH = either(r"\bi(?:'d| would)? (?:want|like|prefer)\b", r"我想|最好")
 
@@ -137,7 +137,7 @@ REPLACEMENT = either(
     r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|"
     r"actually|correction|make (?:it|that)|raised|lowered|these days|wrong)\b",
     r"改[用成为到走]|换[用成到]|停用|以后[都就]?[用走]|应该[是用]|迁[到移]|现在[是用]|新的?(?:地址|接口)|不是|更正|"
-    r"调[到成整高低]",
+    r"调[到成整高低]|放宽|收紧|[提升降涨][到至]|变[成为]",
 )
 CORRECTION = either(
     PROTEST.pattern,

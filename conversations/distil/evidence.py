@@ -99,6 +99,8 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
     ]
     work = set().union(*(step.terms for step in steps[:TELLING_STEPS]))
     request = find_request(turns, work | terms(" ".join(text for _turn, text in replies[:2])))
+    # With nothing carried out, all that is said in an update is about the skill.
+    request = request if steps or not current else None
     topic = work | terms(request.clause if request else "") | terms(current.body if current else "")
     topic |= terms(" ".join(one for _turn, text in said for one in sentences(text) if cues.RULE.search(one)))
     topic |= terms(" ".join(key for step in steps[:TELLING_STEPS] for key, _value in outputs.leaves(step.data)))

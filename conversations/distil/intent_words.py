@@ -102,7 +102,7 @@ NEGATED = either(
     rf"\b(?! (?:lose|have to)).{{0,80}}(?:skill|{BOOK})",
     r"(?:不要|别|不用|不必|无需|不需要|不想|不准|不许|没必要|不能|无法|请勿|不[生存做更改沉新]).{0,40}(?:技能|"
     r"skill|沉淀|手册)",
-    r"(?:技能|skill)[^:]{0,12}(?:不要|别|不用|不必|无需|不需要|不改|不动|就算了|就免了)",
+    r"(?:技能|skill)(?![里中])[^:]{0,12}(?:不要|别|不用|不必|无需|不需要|不改|不动|就算了|就免了)",
 )
 QUESTION = either(
     r"^(?:(?:and|but|hey|ok|okay|also|please|(?:can|could) you) )*(?:how|what|why|when|where|who|which|is|are|was|were|"

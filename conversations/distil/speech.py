@@ -156,7 +156,7 @@ def _without_deposit_request(sentence: str) -> str:
     """ "Update the skill: the limit is 200 now" holds a rule as well."""
     if not intent_words.TOPIC.search(sentence):
         return sentence
-    parts = re.split(r"([，；：]|[,;:] | so that | so | to say )", sentence)
+    parts = re.split(r"([，；：]|[,;:] | so that | so | to say |(?<=skill) that )", sentence)
     asks = intent.detect(sentence)
     for index in range(0, len(parts), 2):
         if intent_words.TOPIC.search(parts[index]) or (asks and mentions(parts[index], asks.name)):

@@ -11,7 +11,7 @@ from conversations.distil.similarity import TEMPLATE_TERMS
 from conversations.distil.speech import clauses
 from conversations.distil.values import likeness, mentions, names, numbers, overlap, terms
 from skills.pack.document import Document
-from skills.pack.merge import LIST_MARK, fold, line_key
+from skills.pack.merge import LIST_MARK, NUMBERED, fold, line_key
 from skills.pack.sections import SECTION_NAMES
 
 REMOVAL_TERMS = terms(
@@ -50,6 +50,10 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
     ]
     handbook.procedure.actions = actions
     steps = [f"1. {step}" for step in handbook.procedure.steps()]
+    # New steps go before the closing one, by naming the step that they follow.
+    numbered = [line for line in known if NUMBERED.match(line)]
+    if steps and len(numbered) > 1 and line_key(numbered[-1]) == handbook.words["report"]:
+        steps.insert(0, numbered[-2])
     rules = [f"- {rule}" for rule in new(handbook.rules)]
     parts = {
         "instructions": steps + ([handbook.words["rules"], *rules] if rules else []),
@@ -82,7 +86,9 @@ def _asked_to_remove(lines: list[str], evidence: Evidence) -> set[int]:
                 asked or re.search(r"\b(?:step|rule)\b|那?一[步条]|步骤|规则", clause)
             ):
                 continue
-            about = terms(clause.replace(asked.name if asked else "", "", 1)) - REMOVAL_TERMS
+            about = (
+                terms(re.sub("技能[里中]?", " ", clause.replace(asked.name if asked else "", "", 1))) - REMOVAL_TERMS
+            )
             scores = {n: len(about & terms(line)) for n, line in enumerate(lines) if LIST_MARK.match(line)}
             best = max(scores.values(), default=0)
             if best and best * 2 >= len(about):

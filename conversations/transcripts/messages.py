@@ -12,7 +12,7 @@ from skills.pack.secrets import mask_all
 from skills.pack.thinking import strip_thinking
 
 Message = dict[str, Any]
-Progress = Callable[[int, int], None]
+Progress = Callable[[int, int], object]
 
 ROLES = {
     "system": "system",
@@ -136,7 +136,8 @@ def _paired(messages: list[Message]) -> list[Message]:
 
 
 def _without_thinking_tools(messages: list[Message]) -> list[Message]:
-    kept, dropped = [], set()
+    kept = []
+    dropped: set[str] = set()
     for message in messages:
         calls = message.pop("tool_calls", [])
         for call in calls:

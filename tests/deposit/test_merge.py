@@ -46,6 +46,7 @@ def test_changes_to_one_line_are_a_conflict():
     ("said", "old", "new"),
     [
         ("Update the skill: the limit is 55 sacks now.", "Above 40", "Above 55"),
+        ("Add to the skill that rye needs 2 days.", "first.\n", "first.\n\n### Rules\n\n- Rye needs 2 days.\n"),
         ("更新技能：40 改成 55。", "Above 40", "Above 55"),
         ("It moved. Use https://mill.example.com/v3/purchases instead.", "/v2/", "/v3/"),
         (
@@ -59,6 +60,14 @@ def test_with_no_model_an_update_changes_only_what_was_said(said, old, new):
     current = parse(WRITTEN)
 
     assert draft_of(user(said), current=current).document.body == current.body.replace(old, new)
+
+
+def test_a_new_step_goes_before_the_closing_one():
+    current = draft_of(user("Reorder the flour"), shell("order flour", "placed")).document
+
+    body = draft_of(user("Log it too"), shell("ledger add", "ok"), current=current).document.body
+
+    assert "2. Run `order flour`.\n3. Run `ledger add`.\n4. Tell the user the outcome." in body
 
 
 LINES = [
