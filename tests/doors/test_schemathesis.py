@@ -26,9 +26,17 @@ CHECKS = [
 # Most generated ids name nothing, so most requests take ones that do.
 CONFIGURATION = """
 [dictionaries.ids]
-values = [1, 2, 3, 4, 5]
+values = [1, 2, 3, 4, 5, 6]
+
+[dictionaries.paths]
+values = ["scripts/book.py", "assets/seal.png", "SKILL.md", "notes.md"]
+
+[dictionaries.names]
+values = ["LEDGER_TOKEN", "MAIL_KEY"]
 
 [parameters]
+"path.file_path" = { dictionary = "paths", probability = 0.7 }
+"path.name" = { dictionary = "names", probability = 0.7 }
 """
 
 
@@ -42,7 +50,8 @@ def _stock(api):
         api.post(f"skills/{skill['id']}/tests", json={"message": f"发票 {number}", "should_recall": True})
         turns = [{"role": "user", "content": f"Restart pool {number}"}, {"role": "assistant", "content": "Run `up`."}]
         conversation = api.post("conversations", json={"messages": turns}).json()
-        api.post(f"conversations/{conversation['id']}/deposit", json={}).raise_for_status()
+        api.post(f"conversations/{conversation['id']}/deposit", json={"preview": number > 1}).raise_for_status()
+        api.post(f"conversations/{conversation['id']}/messages", json={"content": "Thanks"}).raise_for_status()
         arguments = {"skill_md": NEW.replace("staging", f"pool {number}")}
         call = {
             "jsonrpc": "2.0",
@@ -64,6 +73,10 @@ def test_no_answer_is_a_fault_or_contradicts_the_schema(start_cadau, model, tmp_
     command = [Path(sys.executable).with_name("schemathesis"), "run", f"{server.url}/api/v1/openapi.json"]
     command += ["--header", f"Authorization: Bearer {api.token}", "--checks", ",".join(CHECKS)]
     command += ["--seed", os.environ.get("FUZZ_SEED", "1"), "--max-examples", os.environ.get("FUZZ_EXAMPLES", "10")]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
-    print(done.stdout[-20_000:], done.stderr)
-    assert done.returncode == 0
+    # Those checks judge the generator's own pace and yield, not the API.
+    command += ["--suppress-health-check", "all"]
+    # Deleting comes last, or little would be left for the other operations.
+    for choice in ("--exclude-method", "--include-method"):
+        done = subprocess.run([*command, choice, "DELETE"], cwd=tmp_path, capture_output=True, text=True)
+        print(done.stdout[-20_000:], done.stderr)
+        assert done.returncode == 0
