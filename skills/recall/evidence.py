@@ -128,23 +128,21 @@ def _field_features(table: np.ndarray, worth: np.ndarray, general: np.ndarray, m
 def _shares_one_word(folded: str, weights: dict[str, float], known: list[str], table: np.ndarray) -> np.ndarray:
     """Whether a skill has at most one word of a message that has others. 会议室 is one word, and 预订会议 two."""
     words = {term for term in weights if is_word(term) and (not is_han(term) or is_chinese_word(term))}
-    lone = []
-    for row in by_code(name=1, applicable=1, body=1)[table]:
-        held = {known[column] for column in np.flatnonzero(row).tolist()}
-        shared = {term for term in held if is_word(term) and weights[term] >= WORD_WEIGHT}
-        is_one = len(shared) < 2 or (
-            len(shared) == 2 and any(is_han(a) and a[1] == b[0] and a + b[1] in folded for a, b in permutations(shared))
-        )
-        lone.append(is_one and not words <= held)
-    return np.array(lone, bool)
+    held = by_code(name=1, applicable=1, body=1)[table] > 0
+    shared = held & np.array([is_word(term) and weights[term] >= WORD_WEIGHT for term in known], bool)
+    counts = shared.sum(axis=1)
+    for row in np.flatnonzero(counts == 2).tolist():
+        pair = [known[column] for column in shared[row].nonzero()[0]]
+        counts[row] -= any(is_han(a) and a[1] == b[0] and a + b[1] in folded for a, b in permutations(pair))
+    return (counts < 2) & (held @ np.array([term in words for term in known], int) < len(words))
 
 
 def _best_clause(card: Card, weights: dict[str, float]) -> float:
     """The largest share of one clause of the trigger notes that the message says."""
-    best = 0.0
+    best, said = 0.0, weights.keys()
     for clause, total in card.clauses:
-        if shared := weights.keys() & clause:
-            best = max(best, sum(weights[term] for term in shared) / (total + 0.8))
+        if not said.isdisjoint(clause):
+            best = max(best, sum(map(weights.__getitem__, said & clause)) / (total + 0.8))
     return best
 
 

@@ -6,7 +6,7 @@ The frequencies are wordfreq's. Its data files are read directly: importing it c
 import gzip
 import math
 from collections import defaultdict
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -41,6 +41,7 @@ def stems(words: list[str]) -> list[str]:
     return Stemmer("english", 0).stemWords(words)
 
 
+@lru_cache(maxsize=8192)
 def weight(term: str) -> float:
     """From 0, for "the", to 0.9, for a rare English word."""
     kind, zipf = 1.0, _zipf(term)

@@ -89,10 +89,11 @@ def _weigh(evidence: Evidence, weights: dict[str, Weights]) -> list[Candidate]:
 
 def _shares_only_plain_verbs(matched: dict[str, list[str]]) -> bool:
     shared = {*matched["name"], *matched["applicable"], *matched["cues"]}
-    shared.update(term for term in matched["body"] if weight(term) >= RARE_WORD)
     verbs = shared & plain_verbs()
-    return bool(verbs) and not any(
-        is_word(term) or (len(term) == 1 and term not in "".join(verbs)) for term in shared - verbs
+    return (
+        bool(verbs)
+        and not any(is_word(term) or (len(term) == 1 and term not in "".join(verbs)) for term in shared - verbs)
+        and not any(weight(term) >= RARE_WORD for term in matched["body"] if term not in verbs)
     )
 
 

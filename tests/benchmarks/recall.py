@@ -12,7 +12,8 @@ import time
 from pathlib import Path
 from statistics import median
 
-from skills.pack.document import Document, render
+from skills.pack.document import Document
+from skills.pack.export import render
 from tests.live import LiveCadau
 from tests.packs.builders import zip_of
 
