@@ -36,7 +36,8 @@ def open_sample(*, actor: Actor) -> Conversation:
 def ask_again(*, actor: Actor) -> Round:
     """Start a conversation with a request like the sample's, in the sample's language."""
     tour = _own_tour(actor)
-    round = send_message(actor=actor, conversation=None, content=_sample(tour.language or settings.LANGUAGE_CODE)["later"])
+    sample = _sample(tour.language or settings.LANGUAGE_CODE)
+    round = send_message(actor=actor, conversation=None, content=sample["later"])
     Tour.objects.filter(pk=tour.pk).update(later=round.conversation_id)
     return round
 
