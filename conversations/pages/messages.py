@@ -11,6 +11,7 @@ from django.utils.formats import date_format
 from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
+from django.views.decorators.cache import never_cache
 
 from cadau.paging import paginate, whole_number
 from cadau.workspaces.access import Actor
@@ -76,6 +77,8 @@ def new_conversation(request: HttpRequest, actor: Actor) -> HttpResponse:
     return _chat(request, actor, None, agent=agent, suggestions=_suggestions(actor))
 
 
+# Back must not show the conversation as it was first loaded.
+@never_cache
 @page()
 def show(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
     conversation = get_conversation(actor, conversation_id)

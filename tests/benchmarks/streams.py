@@ -11,8 +11,8 @@ from tests.model_server import Answer, ModelServer
 from tests.services.team import signed_in, start_reply
 
 STREAMS, SAMPLES = 50, 60
-# Twenty pieces a second for half a minute.
-SLOW_REPLY = Answer("- One **more** line of a long reply, with `code` in it.\n" * 44, chunk=4, pause=0.05)
+# Twenty pieces a second for four minutes.
+SLOW_REPLY = Answer("- One **more** line of a long reply, with `code` in it.\n" * 350, chunk=4, pause=0.05)
 
 
 def time_the_list(browser):
@@ -31,7 +31,7 @@ def follow_to_the_end(browser, reply):
     while revision := re.search(r'data-revision="(\d+)"', page := browser.get(reply).text):
         with browser.stream("GET", f"{reply}/follow", params={"revision": revision[1]}) as events:
             drafts += sum(line == "event: draft" for line in events.iter_lines())
-    assert 'data-status="done"' in page
+    assert 'data-status="stopped"' in page
     return drafts
 
 
@@ -43,10 +43,12 @@ def main():
             browser = signed_in(cadau, "admin")
             print("Alone:", time_the_list(browser))
             with ThreadPoolExecutor(STREAMS) as pages:
-                replies = (start_reply(browser, "team", "Hello") for _ in range(STREAMS))
+                replies = [start_reply(browser, "team", "Hello") for _ in range(STREAMS)]
                 followed = [pages.submit(follow_to_the_end, browser, reply) for reply in replies]
                 print(f"Beside {STREAMS} streams:", time_the_list(browser))
                 print("Still streaming at the end of that:", sum(not page.done() for page in followed))
+                for reply in replies:
+                    browser.post(f"{reply}/stop")
                 print("Drafts that a page saw: median", median(page.result() for page in followed))
         finally:
             cadau.kill()

@@ -163,3 +163,7 @@ def test_the_list_is_grouped_by_age_and_a_search_leads_to_the_message(editor):
 @pytest.mark.parametrize("query", [{"q": "a\0"}, {"at": "x"}, {"before": "9" * 30}, {"page": "0"}])
 def test_a_bad_address_is_no_fault(talk, editor, query):
     assert editor.browser.get(editor.url("conversation", talk.id), query).status_code == 400
+
+
+def test_back_loads_a_conversation_afresh(talk, editor):
+    assert "no-store" in editor.browser.get(editor.url("conversation", talk.id))["Cache-Control"]
