@@ -25,6 +25,8 @@ ANSWERS = re.compile(
     r"[?吗查问哪]|怎么|如何|什么|多少|知道|search|find|look|\b(?:how|what|when|where|why|which)\b(?! the user| a )"
 )
 OPENING_CHARACTERS = 600
+# A shorter body, such as "To do", says nothing of what the skill is about.
+LEAST_OPENING = 20
 NOTES_CHARACTERS = 1200
 CATALOG_NOTES_CHARACTERS = 240
 # Less than this is too ordinary to recall or veto by itself: "show me", 帮我看看.
@@ -53,7 +55,8 @@ def read_body(body: str) -> Body:
 def gist(name: str, description: str, body: str) -> tuple[str, str]:
     """The two texts whose vectors stand for a skill."""
     notes = f"{name}\n{split_notes(description).applicable}"[:NOTES_CHARACTERS]
-    return notes, (read_body(body).cues or body).strip()[:OPENING_CHARACTERS] or notes
+    opening = (read_body(body).cues or body).strip()[:OPENING_CHARACTERS]
+    return notes, opening if len(opening) >= LEAST_OPENING else notes
 
 
 def digest(*texts: str) -> str:
