@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -137,3 +138,30 @@ def test_did_it_wrong_points_at_the_body_and_shares_nothing(editor, skill):
     assert list(Rating.objects.values_list("skill", "version", "helpful")) == [(skill.pk, 1, False)]
     assert "Reported 1 time" in editor.browser.get(editor.url("skill_tests", skill.pk)).text
     assert stored(skill) == []
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"message": " "}, "needs a message"),
+        ({"message": "a\0"}, "NUL"),
+        ({"message": "字" * 10_001}, "over the limit"),
+        ({"should": "9" * 30}, "should"),
+        ({"should": "x"}, "should"),
+    ],
+    ids=range(5),
+)
+def test_a_bad_correction_names_its_cause(editor, skill, change, cause):
+    data = {"message": "识别发票", "should": skill.pk} | change
+    response = editor.browser.post(editor.url("keep_tried"), data, headers={"HX-Request": "true"})
+    assert 400 <= response.status_code < 500
+    assert cause in response.text
+    assert stored(skill) == []
+
+
+def test_suggestions_put_the_start_of_a_name_first_and_leave_out_paused_skills(editor, skill):
+    for name in ("Refund an order", "Weekly report"):
+        editor.write(name, "Use when: asked.")
+    set_paused(actor=editor.actor, skill=editor.write("Renew a lease", "Use when: asked."), paused=True)
+    options = editor.browser.get(editor.url("suggest_skills"), {"q": "re"}).text
+    assert re.findall('data-slug="(.*?)"', options) == ["refund-an-order", "weekly-report"]
