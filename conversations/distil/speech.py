@@ -115,7 +115,8 @@ def _judge(sentence: str, topic: set[str], request: str, needed: int) -> tuple[s
         seen.add("timeless")
     # The rest of the request's own turn mostly holds what it is to be done to.
     is_weak = len(seen) < (needed if "timeless" in seen else 2) or (request and "directs" not in seen)
-    if "sure" not in seen and is_weak:
+    gives_details = request and request in text and not cues.DIRECTS.search(text.replace(request, ""))
+    if "sure" not in seen and (is_weak or gives_details):
         return text, "aside"
     bearing = [index for index, sign in enumerate(signs) if sign or "timeless" in seen]
     # A rule's subject may stand in the clause before it, and a list runs on: "three headings: A, B, C".

@@ -116,6 +116,12 @@ def test_a_rule_between_two_steps_repeals_neither(between):
     assert "canary promote" in text
 
 
+def test_the_details_that_come_with_a_request_are_parameters():
+    text = drafted("U: 帮我预订会议室，14:00，6 个人，开评审会。", 'book({"start": "14:00", "seats": 6}) => ok')
+
+    assert "`<start>`、`<seats>`" in text
+
+
 def test_a_second_limit_does_not_replace_the_first():
     text = drafted(
         "U: Go through the claims. Approve any under 100 dollars.",
