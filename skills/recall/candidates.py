@@ -1,6 +1,7 @@
 """A skill that a message might want, and why it was or was not recalled."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable
+from dataclasses import dataclass
 from enum import StrEnum
 
 from skills.recall.cards import Card
@@ -34,7 +35,8 @@ class Candidate:
     phrase: str = ""
     """The trigger phrase or name that the message says, or the excluded scene when it is vetoed."""
     similarity: float | None = None
-    matched: dict[str, list[str]] = field(default_factory=dict)
+    matched: Callable[[], dict[str, list[str]]] = dict
+    """Gives the message's terms that each field holds, which few recalls need."""
 
     @property
     def id(self) -> int:

@@ -97,14 +97,15 @@ class Card:
         return bool(ANSWERS.search(self.offer))
 
     @cached_property
-    def clauses(self) -> list[tuple[tuple[str, ...], float]]:
-        """Each clause of the applicable part as its telling terms, with their weight."""
-        found = []
-        for clause in CLAUSE_BREAK.split(self.notes.applicable):
+    def clauses(self) -> tuple[dict[str, tuple[int, ...]], list[float]]:
+        """Of the applicable part: which clauses each telling term is in, and each clause's weight."""
+        places: dict[str, tuple[int, ...]] = {}
+        totals = []
+        for at, clause in enumerate(CLAUSE_BREAK.split(self.notes.applicable)):
             weights = {intern(term): weighs for term in terms(clause) if (weighs := weight(term))}
-            if weights:
-                found.append((tuple(weights), sum(weights.values())))
-        return found
+            places.update({term: (*places.get(term, ()), at) for term in weights})
+            totals.append(sum(weights.values()))
+        return places, totals
 
     @cached_property
     def triggers(self) -> dict[str, str]:

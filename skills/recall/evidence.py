@@ -139,11 +139,12 @@ def _shares_one_word(folded: str, weights: dict[str, float], known: list[str], t
 
 def _best_clause(card: Card, weights: dict[str, float]) -> float:
     """The largest share of one clause of the trigger notes that the message says."""
-    best, said = 0.0, weights.keys()
-    for clause, total in card.clauses:
-        if not said.isdisjoint(clause):
-            best = max(best, sum(map(weights.__getitem__, said & clause)) / (total + 0.8))
-    return best
+    places, totals = card.clauses
+    said: dict[int, float] = {}
+    for term in weights.keys() & places.keys():
+        for at in places[term]:
+            said[at] = said.get(at, 0) + weights[term]
+    return max([share / (totals[at] + 0.8) for at, share in said.items()], default=0.0)
 
 
 def _best(index: Index, scores: np.ndarray, gate: Callable[[Card], bool] | None) -> list[int]:

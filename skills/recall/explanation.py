@@ -25,7 +25,7 @@ def explain(decision: "Decision", message: str) -> dict[str, Any]:
 
 
 def _candidate(candidate: Candidate, message: str) -> dict[str, Any]:
-    matched = {field: _as_written(message, found) for field, found in candidate.matched.items() if field != "cues"}
+    matched = {field: _as_written(message, found) for field, found in candidate.matched().items() if field != "cues"}
     return {
         "id": candidate.id,
         "slug": candidate.slug,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -76,12 +77,14 @@ def _weigh(evidence: Evidence, weights: dict[str, Weights]) -> list[Candidate]:
         return []
     similarity = evidence.features.get("similarity")
     chances = weights["words" if similarity is None else "meaning"].chances(evidence.features).tolist()
+    has_verb = not plain_verbs().isdisjoint(evidence.terms)
     candidates = []
     for row, card in enumerate(evidence.cards):
-        candidate = Candidate(card, chances[row], matched=evidence.matched(row))
+        candidate = Candidate(card, chances[row], matched=partial(evidence.matched, row))
         if similarity is not None:
             candidate.similarity = float(similarity[row]) / 10
-        if (candidate.similarity or 0) < SAME_MEANING and _shares_only_plain_verbs(candidate.matched):
+        is_alike = (candidate.similarity or 0) >= SAME_MEANING
+        if has_verb and not is_alike and _shares_only_plain_verbs(candidate.matched()):
             candidate.reason = Reason.PLAIN_VERB
         candidates.append(candidate)
     return candidates
