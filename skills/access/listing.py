@@ -9,9 +9,10 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cadau.errors import Invalid
+from cadau.prepared import prepared
 from cadau.workspaces.access import Actor
 from skills.access.library import library_of
-from skills.access.skills import HEAVY, all_skills
+from skills.access.skills import HEAVY
 from skills.models.content import Source
 from skills.models.skill import Skill
 
@@ -32,14 +33,30 @@ def list_skills(actor: Actor, query: Mapping[str, Any]) -> Any:
     if query.get("source") and query["source"] not in Source.values:
         raise Invalid(_("source must be one of: %(sources)s.") % {"sources": ", ".join(Source.values)}, field="source")
     chosen = {name: query[name] for name in ("source", "function_type") if query.get(name)}
-    skills = all_skills(actor).filter(IN_STATE[state], **chosen).defer(*HEAVY, "findings")
     words = query.get("q", "").strip()
-    if words and state != "archived":
-        return _Matches(skills, _search(actor, words, state, chosen))
+    if not words:
+        return _Newest(actor.workspace_id, state, chosen)
+    if state != "archived":
+        return _Matches(actor.workspace_id, _search(actor, words, state, chosen))
     # Archived skills are not in the index.
+    skills = _summaries(actor.workspace_id).filter(IN_STATE[state], **chosen)
     for word in words.split()[:20]:
         skills = skills.filter(Q(name__icontains=word) | Q(description__icontains=word))
-    return skills.order_by("-updated_at", "-pk")
+    return skills
+
+
+def _summaries(workspace_id: int) -> QuerySet[Skill]:
+    return Skill.objects.filter(workspace_id=workspace_id).defer(*HEAVY, "findings").order_by("-updated_at", "-pk")
+
+
+@prepared
+def _newest(workspace_id: int, *values: str, by: tuple[str, ...], state: str, start: int, stop: int) -> QuerySet[Skill]:
+    return _summaries(workspace_id).filter(IN_STATE[state], **dict(zip(by, values, strict=True)))[start:stop]
+
+
+@prepared
+def _with_ids(workspace_id: int, *ids: int) -> QuerySet[Skill]:
+    return _summaries(workspace_id).filter(pk__in=ids).order_by()
 
 
 def _search(actor: Actor, words: str, state: str, chosen: dict[str, Any]) -> list[int]:
@@ -52,12 +69,24 @@ def _search(actor: Actor, words: str, state: str, chosen: dict[str, Any]) -> lis
 
 
 @dataclass(frozen=True)
+class _Newest:
+    workspace_id: int
+    state: str
+    chosen: dict[str, str]
+
+    def __getitem__(self, part: slice) -> list[Skill]:
+        shape = {"by": tuple(self.chosen), "state": self.state, "start": part.start, "stop": part.stop}
+        return _newest(self.workspace_id, *self.chosen.values(), **shape)
+
+
+@dataclass(frozen=True)
 class _Matches:
     """The best match first. Only the slice that is asked for is loaded."""
 
-    skills: QuerySet[Skill]
+    workspace_id: int
     ids: list[int]
 
     def __getitem__(self, part: slice) -> list[Skill]:
-        found = {skill.pk: skill for skill in self.skills.filter(pk__in=self.ids[part])}
-        return [found[skill_id] for skill_id in self.ids[part] if skill_id in found]
+        ids = self.ids[part]
+        found = {skill.pk: skill for skill in _with_ids(self.workspace_id, *ids)} if ids else {}
+        return [found[skill_id] for skill_id in ids if skill_id in found]
