@@ -9,6 +9,7 @@ import random
 import sys
 import tempfile
 import time
+from http.client import HTTPConnection
 from pathlib import Path
 from statistics import median
 
@@ -42,19 +43,25 @@ def add(api, skills, numbers):
     return [skill["id"] for skill in answer["skills"]]
 
 
-def milliseconds(request, *arguments, **options):
-    start = time.perf_counter()
-    request(*arguments, **options).raise_for_status()
-    return 1000 * (time.perf_counter() - start)
-
-
 def report(api, ids, messages):
+    # A fuller client would add its own time to both requests, and flatter their ratio.
+    connection = HTTPConnection(api.base_url.host, api.base_url.port)
+    headers = {"Authorization": f"Bearer {api.token}", "Content-Type": "application/json"}
+
+    def milliseconds(method, path, body=None):
+        start = time.perf_counter()
+        connection.request(method, f"/api/v1/{path}", body, headers)
+        response = connection.getresponse()
+        answer = response.read()
+        assert response.status == 200, answer
+        return 1000 * (time.perf_counter() - start)
+
     def recall(message):
-        return milliseconds(api.post, "recall", json={"message": message})
+        return milliseconds("POST", "recall", json.dumps({"message": message}).encode())
 
     first = recall("hello")
     # In turn, so that whatever else the machine does slows both alike.
-    pairs = [(milliseconds(api.get, f"skills/{random.choice(ids)}"), recall(message)) for message in messages[:500]]
+    pairs = [(milliseconds("GET", f"skills/{random.choice(ids)}"), recall(message)) for message in messages[:500]]
     detail, usual = map(median, zip(*pairs, strict=True))
     long = median(recall(("\n".join(messages[at:]) * 100)[:LONG]) for at in range(21))
     api.patch(f"skills/{ids[0]}", json={"description": f"Use when: “size {len(ids)}”."}).raise_for_status()
