@@ -139,6 +139,10 @@ def require_room() -> None:
         raise Unavailable(_("Too many replies are being written right now. Try again in a moment."))
 
 
+def written_here() -> list[int]:
+    return [round_id for round_id, channel in list(_channels.items()) if channel.writer]
+
+
 def draft_of(round: Round) -> str:
     writer = _writer_of(round.pk)
     return writer.draft if writer else round.draft
@@ -173,8 +177,11 @@ def _writer_of(round_id: int) -> Writer | None:
 
 def _keep_in_step() -> None:
     global _scribe
+    cost = 0.0
     while True:
-        time.sleep(TICK_SECONDS)
+        # With many replies it saves less often, and stays within a twentieth of a core.
+        time.sleep(min(max(TICK_SECONDS, cost * 20), 3))
+        began = time.thread_time()
         with _lock:
             round_ids = list(_channels)
             if not round_ids:
@@ -189,4 +196,5 @@ def _keep_in_step() -> None:
         except Exception:
             logger.exception("Could not save the replies that are being written")
             connection.close()
+        cost = time.thread_time() - began
     connection.close()

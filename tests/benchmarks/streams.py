@@ -3,20 +3,29 @@
 import re
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from multiprocessing import get_context
 from statistics import median, quantiles
+
+import httpx2
 
 from tests.live import LiveCadau
 from tests.model_server import Answer, ModelServer
 from tests.services.team import signed_in, start_reply
 
-STREAMS, SAMPLES = 50, 60
+STREAMS, SAMPLES = 50, 40
 # Twenty pieces a second for four minutes.
 SLOW_REPLY = Answer("- One **more** line of a long reply, with `code` in it.\n" * 350, chunk=4, pause=0.05)
 
 
 def time_the_list(browser):
-    seconds = []
+    """From another process, since this one is busy being the model and fifty pages."""
+    with ProcessPoolExecutor(1, get_context("spawn")) as visitor:
+        return visitor.submit(visit, str(browser.base_url), dict(browser.headers)).result()
+
+
+def visit(url, headers):
+    browser, seconds = httpx2.Client(base_url=url, headers=headers, timeout=60), []
     for _ in range(SAMPLES):
         began = time.perf_counter()
         browser.get("/w/team/skills").raise_for_status()
@@ -31,7 +40,7 @@ def follow_to_the_end(browser, reply):
     while revision := re.search(r'data-revision="(\d+)"', page := browser.get(reply).text):
         with browser.stream("GET", f"{reply}/follow", params={"revision": revision[1]}) as events:
             drafts += sum(line == "event: draft" for line in events.iter_lines())
-    assert 'data-status="stopped"' in page
+    assert 'data-status="stopped"' in page, page
     return drafts
 
 

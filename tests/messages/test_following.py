@@ -1,14 +1,17 @@
 """Replies on their own threads, as in a running server."""
 
 import threading
+from datetime import timedelta
 
 import pytest
 
+from conversations.actions import steps
 from conversations.actions.steps import end_round
 from conversations.agent import live
 from conversations.models.conversation import Message
 from conversations.models.round import Round, Status
 from conversations.pages import rounds
+from conversations.tasks.rounds import end_abandoned_rounds
 from tests.live import wait_for
 from tests.model_server import Answer
 
@@ -78,3 +81,9 @@ def test_a_conversation_can_be_deleted_in_mid_reply(talk, finish, editor, caplog
     wait_for(settled)
     assert (Round.objects.count(), Message.objects.count()) == (0, 0)
     assert "ERROR" not in caplog.text
+
+
+def test_a_reply_that_this_process_is_writing_is_not_taken_for_abandoned(talk, finish, monkeypatch):
+    monkeypatch.setattr(steps, "SILENCE", timedelta(0))
+    end_abandoned_rounds()
+    assert talk.round.status == "running"
