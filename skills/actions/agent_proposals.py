@@ -21,7 +21,7 @@ from skills.models.proposal import Cause, Outcome, Proposal
 from skills.models.skill import Skill
 from skills.pack.document import Document, parse_reply
 from skills.pack.export import PackFile
-from skills.pack.paths import check_layout, clean_path
+from skills.pack.paths import clean_path
 
 # A path in the text may well name a file of the agent's own project.
 _ADVISORY = {"missing-file"}
@@ -64,7 +64,6 @@ def _files(skill: Skill | None, changes: Mapping[str, str | None]) -> dict[str, 
         old = files.pop(path := clean_path(typed), PackFile(b""))
         if text is not None:
             files[path] = PackFile(text.encode(errors="replace"), old.executable or text.startswith("#!"))
-    check_layout(files)
     return files
 
 

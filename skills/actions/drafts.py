@@ -15,6 +15,7 @@ from skills.pack import limits, rules
 from skills.pack.document import Document
 from skills.pack.export import PackFile
 from skills.pack.findings import Finding
+from skills.pack.paths import check_layout
 from skills.pack.secrets import mask
 
 MAX_REASON = 2000
@@ -81,6 +82,7 @@ def check(document: Document, files: Mapping[str, PackFile], origin: Origin) -> 
     require_storable(header.replace("\\\\", "").replace("\\u0000", "\0"), "header")
     limits.check_document(document)
     limits.check_files({path: len(file.data) for path, file in files.items()})
+    check_layout(files)
     findings = rules.check(document, {path: file.data for path, file in files.items()})
     for finding in findings:
         if finding.level == "error":

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from cadau.errors import Conflict, Invalid
+from cadau.errors import Conflict
 from cadau.workspaces.access import Actor
 from skills.access.files import require_file
 from skills.actions.drafts import Origin
@@ -12,7 +12,7 @@ from skills.actions.skills import require_editable, update_skill
 from skills.models.skill import Skill
 from skills.pack.export import PackFile
 from skills.pack.packs import listed
-from skills.pack.paths import check_layout, clean_path, is_litter
+from skills.pack.paths import clean_path
 
 
 def save_files(
@@ -33,13 +33,10 @@ def save_files(
     changes: dict[str, PackFile | None] = {instead_of: None} if instead_of else {}
     for typed, data in files.items():
         path = clean_path(typed)
-        if is_litter(path):
-            raise Invalid(_("“%(path)s” is not a usable file name.") % {"path": path}, field="path")
         if instead_of not in (None, path) and path in skill.files:
             raise Conflict(_("The skill already has a file “%(path)s”.") % {"path": path}, field="path")
         had_run_bit = path in skill.files and skill.files[path]["executable"]
         changes[path] = PackFile(data, had_run_bit if executable is None else executable)
-    check_layout(path for path, file in (skill.files | changes).items() if file is not None)
     saved = [path for path, file in changes.items() if file is not None]
     origin = Origin(reason or _("Saved %(paths)s") % {"paths": listed(saved)[:1000]})
     return update_skill(actor=actor, skill=skill, files=changes, expected_version=expected_version, origin=origin)

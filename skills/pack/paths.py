@@ -59,8 +59,10 @@ def folders_of(paths: Iterable[str]) -> set[str]:
 
 
 def check_layout(paths: Iterable[str]) -> None:
-    """Refuse files that could not be unpacked side by side: one that is also a folder, or a second SKILL.md."""
+    """Refuse litter, which an import would leave out, a file that is also a folder, and a second SKILL.md."""
     files = set(paths)
+    if litter := min(filter(is_litter, files), default=None):
+        raise Invalid(_("“%(path)s” is not a usable file name.") % {"path": litter}, field="path")
     folders = folders_of(files)
     if clashes := files & folders:
         raise Invalid(_("“%(path)s” is both a file and a folder.") % {"path": min(clashes)}, field="path")

@@ -67,6 +67,7 @@ def test_thinking_and_chatter_are_left_out(mcp):
         ("\n## Instructions\n1. Or by hand.\n", {}, "used twice"),
         ("", {"scripts/old.py": "print(1)"}, "Nothing in the skill refers to"),
         ("", {"../notes.md": "text"}, "leads out of its folder"),
+        ("", {".git/config": "text"}, "not a usable file name"),
         ("", {"SKILL.md": "text"}, "the skill itself"),
     ],
 )

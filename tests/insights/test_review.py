@@ -82,6 +82,14 @@ def test_lines_and_files_published_meanwhile_survive_approval(editor, skill):
     assert (sorted(skill.files), skill.extra) == (["references/tax.md", "references/zero.md"], {"license": "MIT"})
 
 
+def test_approval_cannot_put_a_folder_where_a_file_was_published_meanwhile(editor, skill):
+    proposal = hold(editor, skill, files={"notes/tax.md": PackFile(b"tax")})
+    update_skill(actor=editor.actor, skill=skill, files={"notes": PackFile(b"mine")})
+    answer = editor.api.post(api(proposal, "approve"))
+    assert (answer.status_code, answer.json()["detail"]) == (400, "“notes” is both a file and a folder.")
+    assert list(Skill.objects.get().files) == ["notes"]
+
+
 def test_a_newer_line_gives_way_only_to_a_reviewer_who_saw_it(editor, skill):
     proposal = hold(editor, skill, body=BODY.replace("发票号码", "发票代码"))
     before = editor.api.get(api(proposal))["ETag"]
