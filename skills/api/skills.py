@@ -27,7 +27,6 @@ IF_MATCH = OpenApiParameter("If-Match", str, "header", description="The skill's 
 VERSION = {"type": "integer", "minimum": 1, "maximum": 2**31 - 1}
 # Proxies that compress an answer mark its ETag as weak.
 _ETAG = re.compile(r'(?:W/)?"?(\d{1,9})"?', re.ASCII)
-_KNOWN_FIELDS = {"reason", *shapes.SkillSerializer().fields}
 
 
 class SkillChangeSerializer(serializers.Serializer):
@@ -57,10 +56,11 @@ class FunctionTypeSerializer(serializers.Serializer):
     name = serializers.CharField()
 
 
-def require_known_fields(request: Request) -> None:
-    """Text under a mistyped name would be lost without a word. What a skill was read with may be sent back."""
+def require_known_fields(request: Request, shown: type[serializers.Serializer]) -> None:
+    """Text under a mistyped name would be lost without a word. What was `shown` may be sent back."""
+    known = {"reason", *shown().fields}
     for name in request.data:
-        if name not in _KNOWN_FIELDS:
+        if name not in known:
             message = _("A skill has no field “%(name)s”. Send name, description, body_markdown or permissions.")
             raise Invalid(message % {"name": excerpt(name)})
 
@@ -96,7 +96,7 @@ class SkillList(View):
     @extend_schema(operation_id="create_skill", request=NewSkillSerializer, responses={201: shapes.SkillSerializer})
     def post(self, request: Request) -> Response:
         fields: dict[str, Any] = {"description": "", "body": ""} | self.validated(NewSkillSerializer)
-        require_known_fields(request)
+        require_known_fields(request, shapes.SkillSerializer)
         origin = Origin(fields.pop("reason"))
         return skill_response(create_skill(actor=self.actor, document=Document(**fields), origin=origin), 201)
 
@@ -117,7 +117,7 @@ class SkillDetail(View):
         """Make the next version. Content that is unchanged makes none."""
         skill = get_skill(self.actor, skill_id)
         changes = self.validated(SkillChangeSerializer)
-        require_known_fields(request)
+        require_known_fields(request, shapes.SkillSerializer)
         origin = Origin(changes.pop("reason"))
         if not changes:
             raise Invalid(_("Send at least one of: name, description, body_markdown, permissions."))

@@ -122,6 +122,13 @@ def test_an_edit_is_what_gets_published_and_counts_as_hand_written(editor, skill
     assert (version.body_markdown, version.written_by) == ("1. 先问财务。", "person")
 
 
+def test_an_edit_under_a_mistyped_field_is_refused_and_what_was_read_can_be_sent_back(editor, skill):
+    proposal = hold(editor, skill, body=WITH_TAX)
+    assert "no field “body”" in editor.api.patch(api(proposal), {"body": "1. Mine."}).json()["detail"]
+    read = editor.api.get(api(proposal)).json()
+    assert editor.api.patch(api(proposal), read | {"body_markdown": "1. Mine."}).json()["body_markdown"] == "1. Mine."
+
+
 def test_an_edit_with_a_secret_is_refused_and_the_text_kept(editor, skill):
     proposal = hold(editor, skill, body=WITH_TAX)
     body = "token: ghp_" + "aB3dE6gH9jK2mN5pQ8sT1vW4yZ7cF0iL3oR6"
