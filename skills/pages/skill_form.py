@@ -47,10 +47,16 @@ class SkillForm(forms.Form):
         """What was typed, valid or not, with the header keys of `base` that the form does not show."""
         self.is_valid()
         typed = self.cleaned_data
-        names = {kind: [name.strip() for name in re.split("[,，、]", typed.get(kind, ""))] for kind in PERMISSION_KINDS}
-        permissions = {kind: list(dict.fromkeys(filter(None, found))) for kind, found in names.items() if any(found)}
+        names = {kind: _names(typed.get(kind, ""), base.permissions.get(kind, [])) for kind in PERMISSION_KINDS}
+        permissions = {kind: found for kind, found in names.items() if found}
         name, description, body = (typed.get(field, "") for field in ("name", "description", "body_markdown"))
         return Document(name, description, body, permissions, base.extra)
+
+
+def _names(typed: str, known: list[str]) -> list[str]:
+    """Split at commas, but not at one inside a name that the skill already has, such as `Bash(ls, cat)`."""
+    name = "|".join([*(re.escape(name) for name in known if re.search("[,，、]", name)), r"[^,，、\s][^,，、]*"])
+    return list(dict.fromkeys(found.strip() for found in re.findall(name, typed)))
 
 
 class TaskCardForm(forms.Form):

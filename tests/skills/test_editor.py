@@ -28,6 +28,11 @@ def test_saving_without_typing_makes_no_version(editor):
     assert Skill.objects.get().version == 1
 
 
+def test_an_edit_keeps_a_tool_whose_name_holds_a_comma(editor):
+    submit(editor, editor.write(permissions={"tools": ["Bash(ls, cat)"]}), tools="Read, Bash(ls, cat)，Edit")
+    assert Skill.objects.get().permissions == {"tools": ["Read", "Bash(ls, cat)", "Edit"]}
+
+
 def test_an_edit_keeps_header_keys_that_the_form_does_not_show(editor):
     submit(editor, editor.write(extra={"license": "MIT"}), name="B")
     assert Skill.objects.values_list("name", "extra").get() == ("B", {"license": "MIT"})
