@@ -17,6 +17,7 @@ from conversations.actions.publishing import Pending, publish_preview
 from conversations.models.deposit import Outcome
 from skills.access.changes import compare
 from skills.access.skills import get_skill, get_version
+from skills.models.content import with_document
 from skills.models.proposal import Proposal
 from skills.models.skill import Skill
 from skills.pack import rules
@@ -37,7 +38,7 @@ def start(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpRespo
 @page(Role.EDITOR)
 def targets(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
     """The skills that the Deposit menu offers to update."""
-    conversation, typed = get_conversation(actor, conversation_id), request.GET.get("q", "").replace("\0", "").strip()
+    conversation, typed = get_conversation(actor, conversation_id), request.GET.get("q", "").strip()
     named = updatable_skills(actor).filter(name__icontains=typed).only("name").order_by("name")[:FOUND]
     skills = named if typed else find_target(actor, conversation, "")[1]
     return render(request, "deposit/_targets.html", {"skills": skills})
@@ -79,9 +80,7 @@ def preview(request: HttpRequest, actor: Actor, job_id: int) -> HttpResponse:
     context = {"deposit": deposit, "pending": pending, "findings": rules.check(document) if not deposit.skill else []}
     if deposit.skill and pending.base_version:
         base = get_version(deposit.skill, pending.base_version)
-        fields = {"name": document.name, "description": document.description, "body_markdown": document.body}
-        after = Proposal(**fields, permissions=document.permissions, extra=document.extra, files=base.files)
-        context["changes"] = compare(base, after)
+        context["changes"] = compare(base, with_document(Proposal(files=base.files), document))
     return render(request, "deposit/preview.html", context)
 
 

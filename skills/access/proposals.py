@@ -11,7 +11,7 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.changes import Change, compare
 from skills.access.skills import HEAVY, get_skill, get_version, load_files, unarchived_skills
-from skills.models.content import Manifest, document_of
+from skills.models.content import Manifest, document_of, with_document
 from skills.models.proposal import Outcome, Proposal
 from skills.models.skill import Skill
 from skills.pack import rules
@@ -44,9 +44,7 @@ class Result:
     @property
     def content(self) -> Proposal:
         """An unsaved row, for what reads a skill's columns."""
-        document = self.document
-        texts = {"name": document.name, "description": document.description, "body_markdown": document.body}
-        return Proposal(**texts, permissions=document.permissions, extra=document.extra, files=self.files)
+        return with_document(Proposal(files=self.files), self.document)
 
     def changes(self) -> list[Change]:
         return compare(self.skill, self.content)

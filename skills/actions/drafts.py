@@ -10,7 +10,7 @@ from django.utils.translation import gettext as _
 
 from cadau.errors import Invalid
 from cadau.validation import require_storable
-from skills.models.content import Blob, Manifest, Writer, document_of
+from skills.models.content import Blob, Manifest, Writer, document_of, with_document
 from skills.pack import limits, rules
 from skills.pack.document import Document
 from skills.pack.export import PackFile
@@ -57,9 +57,8 @@ class Draft:
         known = Blob.objects.only("pk").in_bulk(blobs)
         missing = [Blob(sha256=sha256, data=data) for sha256, data in blobs.items() if sha256 not in known]
         Blob.objects.bulk_create(missing, ignore_conflicts=True)
-        document, origin = self.document, self.origin
-        content.name, content.description, content.body_markdown = document.name, document.description, document.body
-        content.permissions, content.extra, content.files = document.permissions, document.extra, self.manifest
+        with_document(content, self.document)
+        content.files, origin = self.manifest, self.origin
         content.written_by, content.conversation_id = origin.written_by, origin.conversation_id
         content.restores = origin.restores
         if origin.evidence is not None:

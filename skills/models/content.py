@@ -1,6 +1,6 @@
 """What a skill says, and where that came from: the columns that skills, their versions and proposals share."""
 
-from typing import Any, TypedDict
+from typing import Any, TypedDict, TypeVar
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
@@ -54,6 +54,16 @@ class Content(models.Model):
 
     class Meta:
         abstract = True
+
+
+Row = TypeVar("Row", bound=Content)
+
+
+def with_document(content: Row, document: Document) -> Row:
+    """Set the columns that `document_of` reads. Nothing is saved."""
+    content.name, content.description, content.body_markdown = document.name, document.description, document.body
+    content.permissions, content.extra = document.permissions, document.extra
+    return content
 
 
 def document_of(content: Any) -> Document:
