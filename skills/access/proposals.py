@@ -10,11 +10,11 @@ from cadau.errors import Invalid, NotFound
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.changes import Change, compare
-from skills.access.skills import HEAVY, get_skill, get_version, load_files, unarchived_skills
+from skills.access.files import findings_for
+from skills.access.skills import HEAVY, get_skill, get_version, unarchived_skills
 from skills.models.content import Manifest, document_of, with_document
 from skills.models.proposal import Outcome, Proposal
 from skills.models.skill import Skill
-from skills.pack import rules
 from skills.pack.document import Document
 from skills.pack.findings import Finding
 from skills.pack.merge import fold, merge_documents
@@ -50,7 +50,7 @@ class Result:
         return compare(self.skill, self.content)
 
     def findings(self) -> list[Finding]:
-        return rules.check(self.document, {path: file.data for path, file in load_files(self.files).items()})
+        return findings_for(self.document, self.files)
 
 
 def all_proposals(actor: Actor) -> QuerySet[Proposal]:

@@ -20,7 +20,8 @@ from audit.record import mask_names, record
 from cadau.compacting import compact
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role, Workspace
-from skills.access.skills import all_skills, load_files
+from skills.access.files import findings_for
+from skills.access.skills import all_skills
 from skills.actions.revisions import next_revision, writing
 from skills.actions.usage import flush_uses
 from skills.models.content import Blob, Manifest, document_of
@@ -28,7 +29,6 @@ from skills.models.proposal import Proposal
 from skills.models.skill import Skill, SkillVersion
 from skills.models.trigger_test import TriggerTest
 from skills.models.vector import SkillVector
-from skills.pack import rules
 from skills.pack.leaks import MARKER, Leak
 from skills.pack.slugs import slugify
 
@@ -186,6 +186,5 @@ def _is_manifest(field: Any) -> bool:
 
 def _recheck(actor: Actor, workspace: Workspace, skill: Skill) -> None:
     """The new revision makes every process index the skill again."""
-    findings = rules.check(document_of(skill), {path: file.data for path, file in load_files(skill.files).items()})
-    stored = [asdict(finding) for finding in findings]
+    stored = [asdict(finding) for finding in findings_for(document_of(skill), skill.files)]
     Skill.objects.filter(pk=skill.pk).update(findings=stored, revision=next_revision(actor, workspace))

@@ -1,7 +1,5 @@
 """What the editor and Review show before anything is published."""
 
-from dataclasses import replace
-
 from django.urls import path
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter, extend_schema
@@ -11,16 +9,12 @@ from rest_framework.response import Response
 
 from cadau.api.base import View
 from cadau.errors import Conflict
-from cadau.workspaces.models.workspace import Role
+from skills.access.files import findings_for
 from skills.access.proposals import Result, get_proposal, if_approved, if_merged, past_changes
-from skills.access.skills import get_skill, load_files
 from skills.actions.test_effect import effect_of
 from skills.api import shapes
-from skills.api.trigger_tests import TriedChangeSerializer, TriggerEffectSerializer
-from skills.models.content import document_of
+from skills.api.trigger_tests import TriedChangeSerializer, TriggerEffectSerializer, tried_change
 from skills.models.proposal import Proposal
-from skills.pack import limits, rules
-from skills.pack.document import Document
 
 DECISIONS = ("approve", "merge")
 
@@ -46,13 +40,9 @@ class Check(View):
     @extend_schema(operation_id="check_skill", request=CheckedChangeSerializer, responses=FindingsSerializer)
     def post(self, request: Request) -> Response:
         """The findings that a change to a skill, or a new skill, would have. Nothing is stored."""
-        self.actor.require(Role.EDITOR)
-        change = self.validated(CheckedChangeSerializer)
-        skill = get_skill(self.actor, change.pop("skill_id")) if "skill_id" in change else None
-        document = replace(document_of(skill) if skill else Document("", "", ""), **change)
-        limits.check_document(document)
-        files = {path: file.data for path, file in load_files(skill.files).items()} if skill else {}
-        return Response({"findings": list(map(shapes.show_finding, rules.check(document, files)))})
+        skill, document = tried_change(self, CheckedChangeSerializer)
+        findings = findings_for(document, skill.files if skill else {})
+        return Response({"findings": list(map(shapes.show_finding, findings))})
 
 
 class ProposalPreview(View):

@@ -16,6 +16,7 @@ from skills.access.trigger_tests import get_test, live_tests, run_tests, tests_o
 from skills.actions.test_effect import effect_of
 from skills.actions.trigger_tests import add_test, add_tests, remove_test
 from skills.models.content import document_of
+from skills.models.skill import Skill
 from skills.pack import limits
 from skills.pack.document import Document
 from skills.pack.trigger_tests import read_tests, write_tests
@@ -71,6 +72,16 @@ class TriggerEffectSerializer(serializers.Serializer):
     takes = TrialSerializer(many=True, help_text="Other skills' messages that would go to this one instead.")
     shares = TrialSerializer(many=True, help_text="Other skills' messages that would recall this one as well.")
     still_failing = TrialSerializer(many=True)
+
+
+def tried_change(view: View, shape: type[TriedChangeSerializer]) -> tuple[Skill | None, Document]:
+    """The skill that the request names, if any, and its document as the change would leave it."""
+    view.actor.require(Role.EDITOR)
+    change = view.validated(shape)
+    skill = get_skill(view.actor, change.pop("skill_id")) if "skill_id" in change else None
+    document = replace(document_of(skill) if skill else Document("", "", ""), **change)
+    limits.check_document(document)
+    return skill, document
 
 
 class TestsView(View):
@@ -131,11 +142,7 @@ class TryChange(View):
     @extend_schema(operation_id="try_change", request=TriedChangeSerializer, responses=TriggerEffectSerializer)
     def post(self, request: Request) -> Response:
         """What a change to a skill, or a new skill, would do to the workspace's trigger tests. Nothing is stored."""
-        self.actor.require(Role.EDITOR)
-        change = self.validated(TriedChangeSerializer)
-        skill = get_skill(self.actor, change.pop("skill_id")) if "skill_id" in change else None
-        document = replace(document_of(skill) if skill else Document("", "", ""), **change)
-        limits.check_document(document)
+        skill, document = tried_change(self, TriedChangeSerializer)
         return Response(TriggerEffectSerializer(effect_of(actor=self.actor, skill=skill, document=document)).data)
 
 

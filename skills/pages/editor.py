@@ -12,12 +12,13 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
 from skills.access.changes import compare
-from skills.access.skills import get_skill, get_version, load_files
+from skills.access.files import findings_for
+from skills.access.skills import get_skill, get_version
 from skills.actions.drafts import Origin
 from skills.actions.skills import create_skill, require_editable, update_skill
 from skills.models.content import document_of
 from skills.models.skill import Skill
-from skills.pack import limits, rules
+from skills.pack import limits
 from skills.pack.document import Document
 from skills.pack.merge import merge_documents
 from skills.pack.task_card import TaskCard, add_card
@@ -95,8 +96,8 @@ def preview(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(Role.EDITOR, "POST")
 def check(request: HttpRequest, actor: Actor) -> HttpResponse:
     skill, document = typed_in_editor(request, actor)
-    files = {path: file.data for path, file in load_files(skill.files).items()} if skill else {}
-    context = {"blank": not (document.description or document.body), "findings": rules.check(document, files)}
+    findings = findings_for(document, skill.files if skill else {})
+    context = {"blank": not (document.description or document.body), "findings": findings}
     return render(request, "skills/_checked.html", context)
 
 
