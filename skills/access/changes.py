@@ -1,13 +1,14 @@
 """What differs between two skills, versions or proposals."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
 import yaml
 from django.utils.translation import gettext as _
 
-from skills.access.skills import load_files
+from cadau.paging import whole_number
+from skills.access.skills import get_version, load_files
 from skills.models.content import Manifest
 from skills.models.skill import Skill
 from skills.pack.diff import Row, diff_text
@@ -34,6 +35,14 @@ def compare(before: Any, after: Any) -> list[Change]:
             rows = diff_text(old_parts[label], new)
             changes.append(Change(label, rows, "" if rows else _("line ends only")))
     return changes + list(_file_changes(before.files, after.files))
+
+
+def versions_to_compare(skill: Skill, query: Mapping[str, Any]) -> tuple[Any, Any]:
+    """`from` and `to`: by default the version before `to` (None for the first), and the current one."""
+    newer = get_version(skill, whole_number(query, "to", default=skill.version))
+    if newer.version == 1 and "from" not in query:
+        return None, newer
+    return get_version(skill, whole_number(query, "from", default=newer.version - 1)), newer
 
 
 def _parts(content: Any) -> dict[str, str]:

@@ -10,8 +10,7 @@ from rest_framework.response import Response
 
 from cadau.api.base import PAGING, View, page_of
 from cadau.errors import Invalid, Stale
-from cadau.paging import whole_number
-from skills.access.changes import compare
+from skills.access.changes import compare, versions_to_compare
 from skills.access.listing import STATES, list_skills
 from skills.access.skills import function_types, get_skill, get_version, versions_of
 from skills.actions.drafts import Origin
@@ -159,11 +158,9 @@ class Diff(View):
     )
     def get(self, request: Request, skill_id: int) -> Response:
         """The changed lines, with three lines around them, of each part and file that differs."""
-        skill, query = get_skill(self.actor, skill_id), request.query_params
-        newer = whole_number(query, "to", default=skill.version)
-        older = whole_number(query, "from", default=newer - 1) if newer > 1 or "from" in query else None
-        changes = compare(older and get_version(skill, older), get_version(skill, newer))
-        return Response({"from_version": older, "to_version": newer, "changes": list(map(shapes.show_change, changes))})
+        older, newer = versions_to_compare(get_skill(self.actor, skill_id), request.query_params)
+        changes = list(map(shapes.show_change, compare(older, newer)))
+        return Response({"from_version": older and older.version, "to_version": newer.version, "changes": changes})
 
 
 class Copy(View):

@@ -11,7 +11,7 @@ from cadau.paging import paginate, whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
-from skills.access.changes import compare
+from skills.access.changes import compare, versions_to_compare
 from skills.access.skills import get_skill, get_version, versions_of
 from skills.actions.skills import require_editable, roll_back_skill
 
@@ -30,10 +30,7 @@ def history(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
 @page()
 def diff(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
     skill = get_skill(actor, skill_id)
-    version = get_version(skill, whole_number(request.GET, "to", default=skill.version))
-    before = None
-    if version.version > 1 or "from" in request.GET:
-        before = get_version(skill, whole_number(request.GET, "from", default=version.version - 1))
+    before, version = versions_to_compare(skill, request.GET)
     context = {"before": before, "version": version, "changes": compare(before, version)}
     return render(request, "skills/diff.html", {"skill": skill, "tab": "skill_history", **context})
 
