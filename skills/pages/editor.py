@@ -54,16 +54,20 @@ def editor(request: HttpRequest, actor: Actor, skill_id: int | None = None) -> H
                 saved = update_skill(actor=actor, skill=skill, changes=typed, expected_version=seen, origin=origin)
             else:
                 saved = create_skill(actor=actor, document=typed, origin=origin)
-            if skill and saved.version == seen:
-                messages.info(request, _("Nothing changed, so there is no new version."))
-            else:
-                messages.success(request, _("Published as version %(number)d.") % {"number": saved.version})
+            announce(request, skill, saved)
             return go(request, actor, "skill", saved.pk)
 
     skill = skill and get_skill(actor, skill.pk)
     conflict = skill and _conflict(skill, seen)
     context = {"skill": skill, "form": form, "card": card, "conflict": conflict, "overruled": overruled}
     return render(request, "skills/editor.html", context)
+
+
+def announce(request: HttpRequest, before: Skill | None, after: Skill) -> None:
+    if before and after.version == before.version:
+        messages.info(request, _("Nothing changed, so there is no new version."))
+    else:
+        messages.success(request, _("Published as version %(number)d.") % {"number": after.version})
 
 
 def _refilled(request: HttpRequest, document: Document) -> SkillForm:

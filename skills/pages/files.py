@@ -7,7 +7,6 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django import forms
-from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import path, reverse
@@ -31,6 +30,7 @@ from skills.models.skill import Skill
 from skills.pack import limits
 from skills.pack.paths import SKILL_FILE, clean_path, folders_of
 from skills.pack.text import UNSTORABLE, decode, is_text, unix_lines
+from skills.pages.editor import announce
 
 STANDARD_FOLDERS = ("references", "scripts", "assets")
 # A larger text is offered as a download: a page of it would be slow to make and to read.
@@ -136,7 +136,7 @@ def edit(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
                 reason=fields["reason"],
                 expected_version=skill.version,
             )
-            _announce(request, skill, saved)
+            announce(request, skill, saved)
             url = reverse("skill_files", args=[actor.workspace.slug, skill.pk])
             return redirect(f"{url}?{urlencode({'path': clean_path(fields['path'])})}")
     return render(
@@ -158,22 +158,15 @@ def upload(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
     if not files:
         raise Invalid(_("Choose a file or a folder first."))
     limits.check_files({path: file.size or 0 for path, file in files.items()})
-    _announce(request, skill, save_files(actor=actor, skill=skill, files={p: file.read() for p, file in files.items()}))
+    announce(request, skill, save_files(actor=actor, skill=skill, files={p: file.read() for p, file in files.items()}))
     return go(request, actor, "skill_files", skill.pk)
 
 
 @page(Role.EDITOR, "POST")
 def remove(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
     skill = get_skill(actor, skill_id)
-    _announce(request, skill, remove_file(actor=actor, skill=skill, path=request.POST.get("path", "")))
+    announce(request, skill, remove_file(actor=actor, skill=skill, path=request.POST.get("path", "")))
     return go(request, actor, "skill_files", skill.pk)
-
-
-def _announce(request: HttpRequest, before: Skill, after: Skill) -> None:
-    if after.version == before.version:
-        messages.info(request, _("Nothing changed, so there is no new version."))
-    else:
-        messages.success(request, _("Published as version %(number)d.") % {"number": after.version})
 
 
 urlpatterns = [
