@@ -1,6 +1,5 @@
 """Copy-ready set-up for each client, with a token made on the spot."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 from django import forms
@@ -9,7 +8,6 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from django.views.decorators.cache import never_cache
@@ -21,7 +19,6 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.actions.tokens import create_token
 from cadau.workspaces.endpoints import chat_endpoint
 from cadau.workspaces.links import absolute_url
-from cadau.workspaces.models.token import Scope
 from cadau.workspaces.page import page
 from cadau.workspaces.pages.tokens import TokenForm
 from cadau.workspaces.people import tokens_for
@@ -69,10 +66,11 @@ def connect(request: HttpRequest, actor: Actor) -> HttpResponse:
     if chosen not in CLIENTS:
         raise NotFound(_("There is nothing at this address."))
     client, secret = CLIENTS[chosen], ""
-    form = (FeedForm if client.door == "feed" else TokenForm)(request.POST or None, initial={"name": client.label})
+    form_class, create = (FeedForm, create_feed) if client.door == "feed" else (TokenForm, create_token)
+    form = form_class(request.POST or None, initial={"name": client.label})
     if form.is_valid():
         with refusals_on(form):
-            secret = _make_token(actor, **form.cleaned_data)
+            secret = create(actor=actor, **form.cleaned_data)[1]
     context = {
         "clients": CLIENTS,
         "chosen": chosen,
@@ -85,13 +83,6 @@ def connect(request: HttpRequest, actor: Actor) -> HttpResponse:
         "page": paginate(tokens_for(actor), request.GET),
     }
     return render(request, "connect/connect.html", context)
-
-
-def _make_token(actor: Actor, name: str, days: int | None, scope: str = Scope.FEED) -> str:
-    if scope == Scope.FEED:
-        return create_feed(actor=actor, name=name, days=days or DEFAULT_DAYS)[1]
-    expires_at = timezone.now() + timedelta(days=days) if days else None
-    return create_token(actor=actor, name=name, scope=scope, expires_at=expires_at)[1]
 
 
 def snippet(client: str, site: str, workspace: str, token: str) -> str:

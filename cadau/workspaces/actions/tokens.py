@@ -1,5 +1,5 @@
 import secrets
-from datetime import datetime
+from datetime import timedelta
 
 from django.db import transaction
 from django.utils import timezone
@@ -16,15 +16,15 @@ from cadau.workspaces.models.workspace import Membership, Role
 
 
 @transaction.atomic
-def create_token(*, actor: Actor, name: str, scope: str, expires_at: datetime | None = None) -> tuple[Token, str]:
-    """The token and its secret, which is not stored and cannot be shown again."""
+def create_token(*, actor: Actor, name: str, scope: str, days: int | None = None) -> tuple[Token, str]:
+    """The token and its secret, which is not stored and cannot be shown again. Without `days` it never expires."""
     actor.require_write(Role.VIEWER)
     secret = f"cadau_{secrets.token_hex(20)}"
     token = Token(
         membership=Membership.objects.get(workspace=actor.workspace, user=actor.user),
         name=name,
         scope=scope,
-        expires_at=expires_at,
+        expires_at=timezone.now() + timedelta(days=days) if days else None,
         digest=keys.digest(secret),
         last_four=secret[-4:],
     )

@@ -1,11 +1,8 @@
-from datetime import timedelta
-
 from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import path
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.cache import never_cache
 
@@ -36,9 +33,7 @@ class TokenForm(forms.Form):
 def tokens(request: HttpRequest, actor: Actor) -> HttpResponse:
     form, secret = TokenForm(request.POST or None), ""
     if form.is_valid():
-        days = form.cleaned_data.pop("days")
-        expires_at = timezone.now() + timedelta(days=days) if days else None
-        secret = create_token(actor=actor, expires_at=expires_at, **form.cleaned_data)[1]
+        secret = create_token(actor=actor, **form.cleaned_data)[1]
         form = TokenForm()
     context = {"form": form, "secret": secret, "page": paginate(tokens_for(actor), request.GET)}
     return render(request, "settings/tokens.html", {"tab": "tokens", **context})
