@@ -18,7 +18,7 @@ EMBED_TASK = "skills.tasks.vectors.make_vectors"
 def writing(actor: Actor) -> Iterator[Workspace]:
     """A transaction that has the workspace's skills to itself. Revisions therefore commit in order."""
     with transaction.atomic():
-        yield Workspace.objects.select_for_update(no_key=True).get(pk=actor.workspace_id)
+        yield Workspace.locked(actor.workspace_id)
 
 
 def next_revision(actor: Actor, locked: Workspace) -> int:

@@ -11,7 +11,7 @@ from cadau import keys
 from cadau.validation import validate
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.actions.accounts import create_account
-from cadau.workspaces.actions.members import add_member, lock
+from cadau.workspaces.actions.members import add_member
 from cadau.workspaces.models.invitation import Invitation
 from cadau.workspaces.models.workspace import Role, Workspace
 from cadau.workspaces.operators import SiteActor
@@ -51,7 +51,7 @@ def revoke_invitation(*, actor: Actor, invitation: Invitation) -> None:
 @transaction.atomic
 def accept_invitation(*, user: User, key: str) -> Workspace:
     """A member who opens one keeps their role, and leaves the link for the person it was meant for."""
-    workspace = lock(invitation_for(key).inviter.workspace_id)
+    workspace = Workspace.locked(invitation_for(key).inviter.workspace_id)
     # Read again under the lock, so that of two people with the same link only one gets in.
     invitation = invitation_for(key)
     if not workspace.memberships.filter(user=user).exists():

@@ -15,7 +15,7 @@ from cadau.workspaces.people import get_member
 @transaction.atomic
 def add_member(*, actor: Actor, user: User, role: str) -> Membership:
     actor.require_write(Role.ADMIN)
-    lock(actor.workspace_id)
+    Workspace.locked(actor.workspace_id)
     if Membership.objects.filter(workspace=actor.workspace, user=user).exists():
         raise Conflict(_("%(name)s is already a member.") % {"name": user.get_username()})
     member = validate(Membership(workspace=actor.workspace, user=user, role=role))
@@ -27,7 +27,7 @@ def add_member(*, actor: Actor, user: User, role: str) -> Membership:
 @transaction.atomic
 def change_role(*, actor: Actor, member: Membership, role: str) -> None:
     actor.require_write(Role.ADMIN)
-    lock(actor.workspace_id)
+    Workspace.locked(actor.workspace_id)
     member = get_member(actor, member.pk)
     if member.role == role:
         return
@@ -45,7 +45,7 @@ def change_role(*, actor: Actor, member: Membership, role: str) -> None:
 def remove_member(*, actor: Actor, member: Membership) -> None:
     """Their tokens, feeds and invitations go with the membership. Anyone may leave."""
     actor.require_write(Role.VIEWER if member.user_id == actor.user_id else Role.ADMIN)
-    lock(actor.workspace_id)
+    Workspace.locked(actor.workspace_id)
     member = get_member(actor, member.pk)
     keep_an_admin(member)
     record(actor, Action.MEMBER_REMOVED, member, role=member.role, tokens=member.tokens.filter(revoked_at=None).count())
@@ -53,14 +53,9 @@ def remove_member(*, actor: Actor, member: Membership) -> None:
 
 
 def keep_an_admin(member: Membership) -> None:
-    """Refuse to take away the last admin who can sign in."""
-    lock(member.workspace_id)
+    """Refuse to take away the last admin who can sign in. The lock keeps two from removing each other at once."""
+    Workspace.locked(member.workspace_id)
     admins = Membership.objects.filter(workspace=member.workspace_id, role=Role.ADMIN, user__is_active=True)
     if list(admins[:2]) == [member]:
         message = _("%(name)s is the last admin of %(workspace)s. Make someone else an admin first.")
         raise Conflict(message % {"name": member, "workspace": member.workspace})
-
-
-def lock(workspace_id: int) -> Workspace:
-    """Changes of membership take turns, or two admins could remove each other at once."""
-    return Workspace.objects.select_for_update(no_key=True).get(pk=workspace_id)

@@ -11,7 +11,6 @@ from audit.events import Action
 from audit.record import record
 from cadau.validation import validate
 from cadau.workspaces.access import Actor, Door
-from cadau.workspaces.actions.members import lock
 from cadau.workspaces.models.workspace import Membership, Role, Workspace
 from cadau.workspaces.operators import SiteActor
 
@@ -38,7 +37,7 @@ def create_workspace(*, founder: User, name: str, door: str, slug: str = "") -> 
 def change_settings(*, actor: Actor, **wanted: Any) -> None:
     """Any of `name`, `recall_mode`, `review_every_change` and `daily_token_cap`."""
     actor.require_write(Role.ADMIN)
-    workspace = lock(actor.workspace_id)
+    workspace = Workspace.locked(actor.workspace_id)
     changed = {name: value for name, value in wanted.items() if getattr(workspace, name) != value}
     if "daily_token_cap" in changed and actor.door != Door.ADMIN:
         SiteActor(actor.user, actor.door).require_operator()

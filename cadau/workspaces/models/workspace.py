@@ -32,6 +32,11 @@ class Workspace(models.Model):
     def __str__(self) -> str:
         return self.name
 
+    @classmethod
+    def locked(cls, workspace_id: int) -> "Workspace":
+        """Until the transaction ends, so that changes to its skills, members and settings take turns."""
+        return cls.objects.select_for_update(no_key=True).get(pk=workspace_id)
+
 
 class Membership(models.Model):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="memberships", verbose_name=_("workspace"))
