@@ -3,12 +3,13 @@
 import ipaddress
 import os
 
+from cadau.environment import number, text
 from cadau.errors import Invalid
 from cadau.settings.deployment import CADAU_PUBLIC_URL
 
 
 def _listed(name: str) -> list[str]:
-    return os.environ.get(name, "").replace(",", " ").lower().split()
+    return text(name).replace(",", " ").lower().split()
 
 
 AUTHENTICATION_BACKENDS = ["allauth.account.auth_backends.AuthenticationBackend"]
@@ -29,20 +30,17 @@ try:
 except ValueError as fault:
     raise Invalid(f"CADAU_TRUSTED_PROXIES: {fault}") from None
 
-EMAIL_HOST = os.environ.get("CADAU_MAIL_HOST", "")
-_SECURITY = os.environ.get("CADAU_MAIL_SECURITY", "").lower() or "starttls"
-_USUAL_PORTS = {"starttls": "587", "ssl": "465", "none": "25"}
+EMAIL_HOST = text("CADAU_MAIL_HOST")
+_SECURITY = text("CADAU_MAIL_SECURITY").lower() or "starttls"
+_USUAL_PORTS = {"starttls": 587, "ssl": 465, "none": 25}
 if _SECURITY not in _USUAL_PORTS:
     raise Invalid("CADAU_MAIL_SECURITY must be starttls, ssl or none.")
-_PORT = os.environ.get("CADAU_MAIL_PORT") or _USUAL_PORTS[_SECURITY]
-if not _PORT.isdecimal():
-    raise Invalid("CADAU_MAIL_PORT must be a number.")
-EMAIL_PORT = int(_PORT)
+EMAIL_PORT = number("CADAU_MAIL_PORT", _USUAL_PORTS[_SECURITY], least=1)
 EMAIL_USE_TLS, EMAIL_USE_SSL = _SECURITY == "starttls", _SECURITY == "ssl"
-EMAIL_HOST_USER = os.environ.get("CADAU_MAIL_USER", "")
+EMAIL_HOST_USER = text("CADAU_MAIL_USER")
 EMAIL_HOST_PASSWORD = os.environ.get("CADAU_MAIL_PASSWORD", "")
 EMAIL_TIMEOUT = 15
-DEFAULT_FROM_EMAIL = os.environ.get("CADAU_MAIL_FROM") or EMAIL_HOST_USER or "cadau@localhost"
+DEFAULT_FROM_EMAIL = text("CADAU_MAIL_FROM") or EMAIL_HOST_USER or "cadau@localhost"
 
 ACCOUNT_ADAPTER = "cadau.workspaces.sign_in.Accounts"
 ACCOUNT_CHANGE_EMAIL = True
@@ -58,15 +56,15 @@ ACCOUNT_SESSION_REMEMBER = True
 
 SOCIALACCOUNT_ADAPTER = "cadau.workspaces.sign_in.CompanyAccounts"
 CADAU_OIDC_DOMAINS = [domain.lstrip("@") for domain in _listed("CADAU_OIDC_DOMAINS")]
-CADAU_OIDC_WORKSPACE = os.environ.get("CADAU_OIDC_WORKSPACE", "")
-if _ISSUER := os.environ.get("CADAU_OIDC_URL", "").strip().rstrip("/"):
-    if not os.environ.get("CADAU_OIDC_CLIENT_ID"):
+CADAU_OIDC_WORKSPACE = text("CADAU_OIDC_WORKSPACE")
+if _ISSUER := text("CADAU_OIDC_URL").rstrip("/"):
+    if not text("CADAU_OIDC_CLIENT_ID"):
         raise Invalid("CADAU_OIDC_URL needs CADAU_OIDC_CLIENT_ID.")
     _COMPANY = {
         "provider_id": "company",
-        "name": os.environ.get("CADAU_OIDC_NAME") or "SSO",
-        "client_id": os.environ["CADAU_OIDC_CLIENT_ID"],
-        "secret": os.environ.get("CADAU_OIDC_CLIENT_SECRET", ""),
+        "name": text("CADAU_OIDC_NAME") or "SSO",
+        "client_id": text("CADAU_OIDC_CLIENT_ID"),
+        "secret": text("CADAU_OIDC_CLIENT_SECRET"),
         "settings": {"server_url": _ISSUER, "oauth_pkce_enabled": True},
     }
     SOCIALACCOUNT_PROVIDERS = {"openid_connect": {"APPS": [_COMPANY]}}

@@ -1,12 +1,12 @@
 """Which model servers are configured. The environment wins over the operator's page."""
 
 import json
-import os
 
 from django.core.cache import caches
 from django.utils.translation import gettext as _
 
 from cadau import keys
+from cadau.environment import text
 from cadau.errors import Unavailable
 from cadau.llm import Endpoint
 from cadau.workspaces.models.installation import Installation
@@ -53,8 +53,8 @@ def endpoints_of(row: Installation) -> Endpoints:
 
 def from_environment(prefix: str) -> Endpoint | None:
     """`prefix` is CADAU_MODEL or CADAU_EMBEDDING."""
-    model = os.environ.get(prefix.removesuffix("_MODEL") + "_MODEL", "").strip()
-    url, key, extra = (os.environ.get(f"{prefix}_{name}", "").strip() for name in ("URL", "KEY", "EXTRA_BODY"))
+    model = text(prefix.removesuffix("_MODEL") + "_MODEL")
+    url, key, extra = (text(f"{prefix}_{name}") for name in ("URL", "KEY", "EXTRA_BODY"))
     try:
         extra_body = json.loads(extra or "{}")
     except ValueError:
