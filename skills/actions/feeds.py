@@ -8,5 +8,5 @@ DEFAULT_DAYS = 90
 MAX_DAYS = 365
 
 
-def create_feed(*, actor: Actor, name: str, days: int) -> tuple[Token, str]:
+def create_feed(*, actor: Actor, name: str, days: int = DEFAULT_DAYS) -> tuple[Token, str]:
     return create_token(actor=actor, name=name, scope=Scope.FEED, days=days)

@@ -1,7 +1,5 @@
 """Holding a change for Review."""
 
-from collections.abc import Sequence
-
 from django.db import transaction
 from django.urls import reverse
 from django.utils.translation import gettext as _
@@ -19,15 +17,7 @@ from skills.models.skill import Skill
 
 @transaction.atomic
 def propose(
-    *,
-    actor: Actor,
-    draft: Draft,
-    skill: Skill | None,
-    source: str,
-    cause: str,
-    similar: Skill | None = None,
-    notes: Sequence[str] = (),
-    tests: Sequence[tuple[str, bool]] = (),
+    *, actor: Actor, draft: Draft, skill: Skill | None, source: str, cause: str, similar: Skill | None = None
 ) -> Proposal:
     """Hold a draft of a new skill, or of the version after `skill`'s."""
     actor.require_write(Role.EDITOR)
@@ -40,8 +30,6 @@ def propose(
         source=source,
         cause=cause,
         reason=draft.origin.safe_reason,
-        notes=list(notes),
-        tests=list(tests),
         author=actor.user,
     )
     draft.store_in(proposal)

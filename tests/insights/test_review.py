@@ -22,7 +22,10 @@ def hold(person, skill, *, new=False, files=None, tests=(), **changes):
     draft = check(replace(document_of(skill), **changes), files or {}, Origin("From a chat", "model", 7))
     about = {"skill": None, "similar": skill} if new else {"skill": skill}
     cause = "near_duplicate" if new else "hand_edits"
-    return propose(actor=person.actor, draft=draft, source="conversation", cause=cause, tests=tests, **about)
+    proposal = propose(actor=person.actor, draft=draft, source="conversation", cause=cause, **about)
+    proposal.tests = list(tests)
+    proposal.save()
+    return proposal
 
 
 def api(proposal, verb=""):
