@@ -203,7 +203,8 @@ def _merge_text(base: str, current: str, draft: str, conflicts: list[str]) -> st
     if current == base:
         return draft
     was, now, wanted = (text.rstrip("\n").split("\n") if text else [] for text in (base, current, draft))
-    theirs, ours = _edits(was, now), _edits(was, wanted)
+    (theirs, their_spacing), (ours, our_spacing) = _edits(was, now), _edits(was, wanted)
+    respaced = our_spacing | their_spacing
     changed = {index for edit in ours for index in range(edit.start, edit.end)}
     removed = changed | {index for edit in theirs for index in range(edit.start, edit.end)}
     added: dict[int, list[str]] = {}
@@ -219,18 +220,23 @@ def _merge_text(base: str, current: str, draft: str, conflicts: list[str]) -> st
     for index in range(len(was) + 1):
         lines += added.get(index, [])
         if index < len(was) and index not in removed:
-            lines.append(was[index])
+            lines.append(respaced.get(index, was[index]))
     return renumbered("\n".join(lines)) + "\n" * _line_ends(current or draft)
 
 
-def _edits(base: list[str], other: list[str]) -> list[_Edit]:
-    """Lines replaced one for one are edits of their own, so that changes to neighbouring lines do not collide."""
-    edits = []
+def _edits(base: list[str], other: list[str]) -> tuple[list[_Edit], dict[int, str]]:
+    """The edits, and by their place in `base` the lines whose indent, spacing or list mark alone has changed.
+
+    Lines replaced one for one are edits of their own, so that changes to neighbouring lines do not collide.
+    """
+    edits, respaced = [], {}
     matcher = SequenceMatcher(None, [*map(line_key, base)], [*map(line_key, other)])
     for change, start, end, other_start, other_end in matcher.get_opcodes():
         lines = other[other_start:other_end]
-        if change == "replace" and len(lines) == end - start:
+        if change == "equal":
+            respaced.update({index: line for index, line in enumerate(lines, start) if line != base[index]})
+        elif change == "replace" and len(lines) == end - start:
             edits += [_Edit(index, index + 1, [line]) for index, line in enumerate(lines, start)]
-        elif change != "equal":
+        else:
             edits.append(_Edit(start, end, lines))
-    return edits
+    return edits, respaced

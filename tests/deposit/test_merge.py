@@ -38,6 +38,16 @@ def test_changes_to_neighbouring_lines_both_survive():
     assert (merged.document, merged.conflicts) == (edited("1. Mix.\n2. Bake.", "1. Sift.\n2. Mix.\n3. Bake well."), [])
 
 
+@pytest.mark.parametrize(("old", "new"), [("\nheat:", "\n  heat:"), ("- Cool.", "1. Cool.")])
+def test_a_change_of_indent_or_list_mark_alone_survives_from_either_side(old, new):
+    base = replace(BASE, body="Mix.\n\n```yaml\noven:\nheat: 200\n```\n\n- Cool.\n")
+    respaced, reworded = (replace(base, body=base.body.replace(*change)) for change in [(old, new), ("Mix", "Stir")])
+
+    for current, draft in [(respaced, reworded), (reworded, respaced)]:
+        merged = merge_documents(base, current, draft)
+        assert (merged.document.body, merged.conflicts) == (respaced.body.replace("Mix", "Stir"), [])
+
+
 def test_changes_to_one_line_are_a_conflict():
     assert merge_documents(BASE, edited("Bake.", "Fry."), edited("Bake.", "Steam.")).conflicts == ["2. Fry."]
 
