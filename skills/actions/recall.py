@@ -1,11 +1,11 @@
 """The one recall, for every door."""
 
-import os
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import chain
 from typing import TYPE_CHECKING, Any
 
+from cadau import environment
 from cadau.errors import ModelFailed
 from cadau.workspaces.access import Actor
 from cadau.workspaces.actions.spending import Model, model_for
@@ -23,7 +23,7 @@ from skills.recall.material import Handbook, assemble
 if TYPE_CHECKING:
     from skills.recall.index import Index
 
-SELECTOR_SECONDS = float(os.environ.get("CADAU_SELECTOR_SECONDS") or 5)
+SELECTOR_SECONDS = environment.seconds("CADAU_SELECTOR_SECONDS", 5)
 
 
 @dataclass(frozen=True)

@@ -1,12 +1,12 @@
 """Embeddings: a job stores those of skills and trigger tests, and a recall asks only for its message's."""
 
-import os
 from functools import partial
 from typing import Any
 
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
+from cadau import environment
 from cadau.database import release_connection
 from cadau.errors import ModelFailed
 from cadau.llm import Endpoint, embed
@@ -23,7 +23,7 @@ from skills.models.vector import SkillVector, VectorCentre
 from skills.recall.cards import digest, gist
 from skills.recall.messages import parts_to_read
 
-ROUND_SECONDS = float(os.environ.get("CADAU_EMBEDDING_SECONDS") or 2)
+ROUND_SECONDS = environment.seconds("CADAU_EMBEDDING_SECONDS", 2)
 JOB_SECONDS = 120
 BATCH = 20
 

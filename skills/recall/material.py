@@ -1,18 +1,18 @@
 """What a model is given for one round: the catalog, then the recalled skills' bodies, each within a budget."""
 
-import os
 import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from html import escape
 
+from cadau import environment
 from skills.pack.code import fenced_spans
 from skills.pack.sections import split_sections
 from skills.pack.text import excerpt
 from skills.recall.cards import Card
 
-CATALOG_CHARACTERS = int(os.environ.get("CADAU_CATALOG_CHARS") or 4000)
-BODY_CHARACTERS = int(os.environ.get("CADAU_MATERIAL_CHARS") or 24_000)
+CATALOG_CHARACTERS = environment.number("CADAU_CATALOG_CHARS", 4000)
+BODY_CHARACTERS = environment.number("CADAU_MATERIAL_CHARS", 24_000)
 MOST_FILES = 30
 CLOSING_TAG = re.compile(r"<(?=/skill\s*>)", re.IGNORECASE)
 
