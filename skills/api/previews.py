@@ -11,7 +11,7 @@ from cadau.api.base import View
 from cadau.errors import Conflict
 from skills.access.files import findings_for
 from skills.access.proposals import Result, get_proposal, if_approved, if_merged, past_changes
-from skills.actions.test_effect import effect_of
+from skills.actions.effects import effect_of
 from skills.api import shapes
 from skills.api.trigger_tests import TriedChangeSerializer, TriggerEffectSerializer, tried_change
 from skills.models.proposal import Proposal

@@ -13,7 +13,7 @@ from cadau.api.base import PAGING, View, page_of
 from cadau.workspaces.models.workspace import Role
 from skills.access.skills import get_skill
 from skills.access.trigger_tests import get_test, live_tests, run_tests, tests_of
-from skills.actions.test_effect import effect_of
+from skills.actions.effects import effect_of
 from skills.actions.trigger_tests import add_test, add_tests, remove_test
 from skills.models.content import document_of
 from skills.models.skill import Skill

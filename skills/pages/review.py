@@ -14,8 +14,8 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
 from skills.access import proposals
+from skills.actions.effects import effect_of
 from skills.actions.review import approve_proposal, edit_proposal, merge_proposal, reject_proposal
-from skills.actions.test_effect import effect_of
 from skills.models.proposal import Outcome, Proposal
 from skills.pages.skill_form import SkillForm
 

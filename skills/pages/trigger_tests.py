@@ -17,7 +17,7 @@ from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
 from skills.access.skills import get_skill
 from skills.access.trigger_tests import get_test, reports_on, run_tests, tests_of
-from skills.actions.test_effect import effect_of
+from skills.actions.effects import effect_of
 from skills.actions.trigger_tests import add_tests, remove_test
 from skills.pack.trigger_tests import read_tests, write_tests
 from skills.pages.editor import typed_in_editor
