@@ -73,6 +73,10 @@ def count_waiting(actor: Actor) -> int:
     return all_proposals(actor).filter(status=Outcome.OPEN).count()
 
 
+def first_waiting(actor: Actor, skill: Skill) -> Proposal | None:
+    return list_proposals(actor, Outcome.OPEN).filter(skill=skill).first()
+
+
 def get_proposal(actor: Actor, proposal_id: int) -> Proposal:
     proposal = all_proposals(actor).select_related("author", "decided_by").filter(pk=proposal_id).first()
     if proposal is None:

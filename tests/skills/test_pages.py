@@ -90,3 +90,13 @@ def test_rollback_previews_and_restores_files(editor):
     editor.browser.post(url, {"seen": 2, "reason": "two was wrong"})
     assert Skill.objects.values_list("version", "files").get() == (3, skill.files)
     assert "two was wrong" in editor.browser.get(editor.url("skill_history", skill.pk)).text
+
+
+def test_a_skills_page_tells_editors_of_a_change_that_waits(editor, viewer, workspace, skill):
+    workspace.review_every_change = True
+    workspace.save()
+    notice = "A change by editor waits for a review."
+    assert notice not in editor.browser.get(editor.url("skill", skill.pk)).text
+    editor.api.patch(f"/api/v1/skills/{skill.pk}", {"body_markdown": "1. Go."})
+    assert notice in editor.browser.get(editor.url("skill", skill.pk)).text
+    assert notice not in viewer.browser.get(viewer.url("skill", skill.pk)).text
