@@ -93,14 +93,15 @@ def _followed(round: Round, sent: str) -> Iterator[str]:
     end = time.monotonic() + STREAM_SECONDS
     with live.following(round.pk) as channel:
         while time.monotonic() < end:
-            began, news, draft = time.thread_time(), channel.news, channel.draft
+            began, news, draft = time.monotonic(), channel.news, channel.draft
             if channel.revision > round.revision:
                 yield CHANGED
                 return
             event = _draft_event(draft) if draft and draft != sent else ":\n\n"
-            cost, sent = time.thread_time() - began, draft or sent
+            cost, sent = time.monotonic() - began, draft or sent
             yield event
-            # Every frame renders the whole draft, so frames thin out until all streams together use a fifth of a core.
+            # Every frame renders the whole draft, so frames thin out until all streams together take a fifth of the
+            # time. By the clock, so that they also give way when the machine is busy.
             time.sleep(min(max(FRAME_SECONDS, cost * 5 * len(_streams)), 5))
             channel.wait(news, 2)
 
