@@ -32,7 +32,8 @@ def resolve(host: str, port: int) -> str:
     """The address to listen on, once it is known to be free. Granian would silently share it with another Cadau."""
     try:
         family, *_rest, address = socket.getaddrinfo(host, port, type=socket.SOCK_STREAM)[0]
-        with socket.create_server(address, family=family):
+        # The look-up wraps a port that is out of range round to another one.
+        with socket.create_server((address[0], port, *address[2:]), family=family):
             return str(address[0])
     except (OSError, OverflowError) as error:
         raise Unavailable(f"Cannot listen on {host}:{port}: {error}. Choose another --host or --port.") from None

@@ -91,3 +91,8 @@ def test_an_empty_installation_is_not_mistaken_for_the_one_to_back_up(tmp_path):
     with pytest.raises(Invalid, match="CADAU_DATA_DIR"):
         call_command("backup", tmp_path)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_folder_that_does_not_exist_yet_is_made(backup):
+    call_command("backup", folder := backup.parent / "nightly" / "cadau")
+    assert [file.suffix for file in folder.iterdir()] == [".zip"]

@@ -75,5 +75,5 @@ def test_a_workspace_name_that_gives_a_taken_or_no_address_still_works(operator)
 
 
 def test_bootstrap_finds_a_user_whatever_the_case_and_promotes_them(viewer):
-    bootstrap(username="VIEWER", slug="team")
+    bootstrap(username="VIEWER", slug="Team")
     assert (User.objects.count(), viewer.actor.role) == (1, "admin")

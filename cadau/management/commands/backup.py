@@ -14,13 +14,14 @@ class Command(BaseCommand):
     requires_system_checks: list[str] = []
 
     def add_arguments(self, parser: CommandParser) -> None:
-        where = "a new file, or a folder for a file named by the time (default: this folder)"
+        where = "a new .zip file, or a folder for a file named by the time (default: this folder)"
         parser.add_argument("path", nargs="?", default=".", type=Path, help=where)
 
     def handle(self, *args: Any, path: Path, **options: Any) -> None:
-        if path.is_dir():
-            path /= f"cadau-{timezone.now():%Y%m%d-%H%M%S}.zip"
         try:
+            if path.is_dir() or not path.suffix:
+                path.mkdir(mode=0o700, parents=True, exist_ok=True)
+                path /= f"cadau-{timezone.now():%Y%m%d-%H%M%S}.zip"
             manifest = back_up(path)
         except OSError as error:
             raise Invalid(f"Cannot write {path}: {error.strerror}.") from None

@@ -19,7 +19,8 @@ def bootstrap(*, username: str, slug: str) -> str:
     user = user or create_account(actor=SiteActor(None, Door.COMMAND), username=username)
     if not user.is_active:
         raise Conflict(f"The account {user} is disabled, so its token would not work.")
-    workspace = Workspace.objects.filter(slug=slug).first()
+    workspace = Workspace.objects.filter(slug__iexact=slug).first()
+    slug = workspace.slug if workspace else slug
     if workspace is None:
         create_workspace(founder=user, slug=slug, name=slug, door=Door.COMMAND)
     elif member := workspace.memberships.filter(user=user).first():
