@@ -4,7 +4,7 @@ from django.utils.translation import gettext as _
 
 from audit.events import Action
 from audit.record import record
-from cadau.errors import Refused
+from cadau.errors import Forbidden, Refused
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.skills import get_skill
@@ -13,6 +13,7 @@ from skills.actions.purge import Purged, purge_value
 from skills.actions.revisions import writing
 from skills.actions.skills import roll_back_skill
 from skills.actions.state import set_paused
+from skills.models.content import Source
 from skills.models.skill import Skill, SkillVersion
 from skills.pack.leaks import Leak
 
@@ -20,6 +21,8 @@ from skills.pack.leaks import Leak
 def withdraw_version(*, actor: Actor, skill: Skill, version: int, leaked_value: str = "") -> Purged | None:
     """Take a version out of recall, feeds, MCP, exports and rollback, at once and without Review."""
     actor.require_write(Role.ADMIN)
+    if skill.source == Source.BUILTIN:
+        raise Forbidden(_("A built-in skill can be paused, but not withdrawn."))
     if leaked_value:
         Leak(leaked_value)  # One that cannot be purged is refused before anything is withdrawn.
     with writing(actor):

@@ -120,3 +120,13 @@ def test_a_refusal_withdraws_nothing(admin, editor, outsider, skill):
     answers = [withdraw(editor, skill, 1), withdraw(outsider, skill, 1), withdraw(admin, skill, 1, leaked_value="abc")]
     assert [answer.status_code for answer in answers] == [403, 404, 400]
     assert versions_of(skill).get().withdrawn_at is None
+
+
+def test_a_built_in_skill_is_not_withdrawn_because_nobody_could_publish_it_again(admin, skill):
+    Skill.objects.update(source="builtin")
+    refused = admin.api.post(f"/api/v1/skills/{skill.pk}/versions/1/withdraw")
+    assert (refused.status_code, refused.json()["detail"]) == (
+        403,
+        "A built-in skill can be paused, but not withdrawn.",
+    )
+    assert admin.url("withdraw", skill.pk, 1) not in admin.browser.get(admin.url("skill_history", skill.pk)).text
