@@ -11,7 +11,7 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.changes import Change, compare
 from skills.access.files import findings_for
-from skills.access.skills import HEAVY, get_skill, get_version, unarchived_skills
+from skills.access.skills import HEAVY, get_skill, get_version, skills_named, unarchived_skills
 from skills.models.content import Manifest, document_of, with_document
 from skills.models.proposal import Outcome, Proposal
 from skills.models.skill import Skill
@@ -105,8 +105,8 @@ def if_merged(actor: Actor, proposal: Proposal) -> Result | None:
     """A proposed new skill, added to the one that it resembles or shares a name with. None when there is none."""
     if proposal.skill_id:
         return None
-    skills = unarchived_skills(actor)
-    skill = skills.filter(pk=proposal.similar_id or 0).first() or skills.filter(name=proposal.name).first()
+    similar = unarchived_skills(actor).filter(pk=proposal.similar_id or 0).first()
+    skill = similar or skills_named(actor, proposal.name).first()
     if skill is None or not skill.is_editable:
         return None
     return Result(proposal, skill, fold(document_of(skill), document_of(proposal)), proposal.files | skill.files)

@@ -13,6 +13,7 @@ from skills.access.skills import live_skills, load_files
 from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack.export import SKILL_FILE, PackFile, export_files, render
+from skills.pack.slugs import name_key
 from skills.pack.text import excerpt
 
 
@@ -33,7 +34,7 @@ def still_published(actor: Actor, ids: Sequence[int]) -> list[Skill]:
 def published_skill(actor: Actor, name: str) -> Skill:
     """By its slug, or else by its name."""
     require_storable(name, "skill")
-    found = _live(actor.workspace_id, name, by="slug") or _live(actor.workspace_id, name, by="name")
+    found = _live(actor.workspace_id, name, by="slug") or _live(actor.workspace_id, name_key(name), by="name_key")
     if not found:
         raise NotFound(_("There is no active skill called “%(name)s”.") % {"name": excerpt(name)})
     return found[0]

@@ -11,6 +11,7 @@ from cadau.workspaces.access import Actor
 from skills.models.content import Blob, Manifest
 from skills.models.skill import Skill, SkillVersion
 from skills.pack.export import PackFile
+from skills.pack.slugs import name_key
 
 HEAVY = ("body_markdown", "files", "extra", "evidence", "permissions")
 
@@ -22,6 +23,11 @@ def all_skills(actor: Actor) -> QuerySet[Skill]:
 
 def unarchived_skills(actor: Actor) -> QuerySet[Skill]:
     return Skill.objects.filter(workspace_id=actor.workspace_id, archived_at=None)
+
+
+def skills_named(actor: Actor, name: str) -> QuerySet[Skill]:
+    """The unarchived skill that a person would take this name for."""
+    return unarchived_skills(actor).filter(name_key=name_key(name))
 
 
 def live_skills(actor: Actor) -> QuerySet[Skill]:

@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import replace
 
-from django.db.models import Q
 from django.utils.translation import gettext as _
 
 from cadau.errors import Conflict, Invalid
@@ -11,7 +10,7 @@ from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.proposals import all_proposals
 from skills.access.published import published_skill
-from skills.access.skills import load_files, unarchived_skills
+from skills.access.skills import load_files, skills_named, unarchived_skills
 from skills.actions.drafts import Draft, Origin, check
 from skills.actions.proposals import propose
 from skills.actions.revisions import writing
@@ -44,8 +43,7 @@ def propose_from_agent(
         raise Conflict(_("This is what the skill already says, so there is nothing to review."))
     _require_no_new_warnings(draft, skill)
     with writing(actor):
-        if skill is None or draft.document.name != skill.name:
-            require_free_name(actor, draft.document.name)
+        require_free_name(actor, draft.document.name, skill)
         # An agent that repeats its call must not fill Review with copies.
         waiting = all_proposals(actor).filter(status=Outcome.OPEN, skill=skill, name=draft.document.name)
         source = skill.source if skill else Source.CONVERSATION
@@ -54,8 +52,7 @@ def propose_from_agent(
 
 
 def _namesake(actor: Actor, document: Document) -> Skill | None:
-    found = unarchived_skills(actor).filter(Q(name=document.name) | Q(slug=document.name))
-    return max(found, key=lambda skill: skill.name == document.name, default=None)
+    return skills_named(actor, document.name).first() or unarchived_skills(actor).filter(slug=document.name).first()
 
 
 def _files(skill: Skill | None, changes: Mapping[str, str | None]) -> dict[str, PackFile]:

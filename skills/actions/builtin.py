@@ -4,7 +4,7 @@ from functools import cache
 from pathlib import Path
 
 from cadau.workspaces.access import Actor
-from skills.access.skills import unarchived_skills
+from skills.access.skills import skills_named
 from skills.actions.drafts import Origin
 from skills.actions.skills import create_skill, update_skill
 from skills.models.content import Source, document_of
@@ -16,7 +16,7 @@ FOLDER = Path(__file__).resolve().parent.parent / "builtin"
 def install_builtins(*, actor: Actor) -> None:
     origin = Origin("Shipped with Cadau")
     for slug, document in _shipped().items():
-        skill = unarchived_skills(actor).filter(name=document.name).first()
+        skill = skills_named(actor, document.name).first()
         if skill is None:
             create_skill(actor=actor, document=document, source=Source.BUILTIN, slug=slug, origin=origin)
         elif skill.source == Source.BUILTIN and document_of(skill) != document:

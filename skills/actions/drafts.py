@@ -17,6 +17,8 @@ from skills.pack.export import PackFile
 from skills.pack.findings import Finding
 from skills.pack.paths import check_layout
 from skills.pack.secrets import mask
+from skills.pack.slugs import name_key
+from skills.pack.text import unix_lines
 
 MAX_REASON = 2000
 
@@ -67,8 +69,9 @@ class Draft:
 
 def check(document: Document, files: Mapping[str, PackFile], origin: Origin) -> Draft:
     """Refuse what cannot be stored, is too large or holds a certain secret. Style findings never block."""
-    document = replace(document, name=document.name.strip(), description=document.description.strip())
-    if not document.name:
+    description, body = unix_lines(document.description).strip(), unix_lines(document.body)
+    document = replace(document, name=document.name.strip(), description=description, body=body)
+    if not name_key(document.name):
         raise Invalid(_("A skill needs a name."), field="name")
     if len(document.name.splitlines()) > 1:
         raise Invalid(_("A skill's name must be one line."), field="name")

@@ -16,7 +16,7 @@ from django.utils.translation import gettext_lazy
 from cadau.errors import Conflict, Held, Invalid, TooLarge
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
-from skills.access.skills import load_files, unarchived_skills
+from skills.access.skills import load_files, skills_named
 from skills.actions.drafts import Origin, check
 from skills.actions.skills import create_skill, update_skill
 from skills.models.content import document_of
@@ -26,6 +26,7 @@ from skills.pack.export import render
 from skills.pack.findings import Finding
 from skills.pack.packs import Found, Pack, listed
 from skills.pack.scrub import scrub
+from skills.pack.slugs import name_key, numbered
 from skills.pack.uploads import Upload
 
 Saved = TypeVar("Saved")
@@ -123,12 +124,12 @@ def _named_apart(pack: Pack, names: dict[str, str]) -> Pack | None:
     for path, file in pack.files.items():
         digest.update(path.encode() + hashlib.sha256(file.data).digest())
     name, number = pack.document.name, 1
-    while name in names:
-        if names[name] == digest.hexdigest():
+    while name_key(name) in names:
+        if names[name_key(name)] == digest.hexdigest():
             return None
         number += 1
-        name = f"{pack.document.name} ({number})"
-    names[name] = digest.hexdigest()
+        name = numbered(pack.document.name, number)
+    names[name_key(name)] = digest.hexdigest()
     if number == 1:
         return pack
     note = _("Another skill in this import has the same name, so this one is called “%(name)s”.") % {"name": name}
@@ -136,7 +137,7 @@ def _named_apart(pack: Pack, names: dict[str, str]) -> Pack | None:
 
 
 def _import(actor: Actor, found: Found, origin: Origin, preview: bool, pack: Pack) -> Imported:
-    skill = unarchived_skills(actor).filter(name=pack.document.name).first()
+    skill = skills_named(actor, pack.document.name).first()
     pack = _with_what_it_cannot_carry(pack, found, skill) if skill else pack
     document, files = pack.document, pack.files
     result = partial(

@@ -30,7 +30,7 @@ from skills.models.skill import Skill, SkillVersion
 from skills.models.trigger_test import TriggerTest
 from skills.models.vector import SkillVector
 from skills.pack.leaks import MARKER, Leak
-from skills.pack.slugs import slugify
+from skills.pack.slugs import name_key, slugify
 
 Model = type[models.Model]
 _MANIFEST = "files"
@@ -187,4 +187,5 @@ def _is_manifest(field: Any) -> bool:
 def _recheck(actor: Actor, workspace: Workspace, skill: Skill) -> None:
     """The new revision makes every process index the skill again."""
     stored = [asdict(finding) for finding in findings_for(document_of(skill), skill.files)]
-    Skill.objects.filter(pk=skill.pk).update(findings=stored, revision=next_revision(actor, workspace))
+    revision = next_revision(actor, workspace)
+    Skill.objects.filter(pk=skill.pk).update(findings=stored, name_key=name_key(skill.name), revision=revision)

@@ -15,7 +15,15 @@ from audit.record import record
 from cadau.errors import Conflict, Forbidden, NotFound, Stale
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Role, Workspace
-from skills.access.skills import function_types, get_skill, get_version, load_files, unarchived_skills, versions_of
+from skills.access.skills import (
+    function_types,
+    get_skill,
+    get_version,
+    load_files,
+    skills_named,
+    unarchived_skills,
+    versions_of,
+)
 from skills.actions.drafts import Draft, Origin, check
 from skills.actions.proposals import held, propose
 from skills.actions.revisions import next_revision, writing
@@ -25,7 +33,7 @@ from skills.models.skill import Skill
 from skills.pack.document import Document
 from skills.pack.export import PackFile
 from skills.pack.function_type import guess_function_type
-from skills.pack.slugs import unique_slug
+from skills.pack.slugs import name_key, numbered, unique_slug
 
 BY_HAND = Origin()
 
@@ -83,7 +91,7 @@ def update_skill(
         if draft.matches(current):
             return current
         if draft.document.name != current.name:
-            require_free_name(actor, draft.document.name)
+            require_free_name(actor, draft.document.name, current)
         if not _needs_review(workspace, current, origin):
             current.version += 1
             action = Action.SKILL_ROLLED_BACK if origin.restores else Action.SKILL_UPDATED
@@ -120,9 +128,9 @@ def copy_skill(*, actor: Actor, skill: Skill) -> Skill:
     """An editable copy in the actor's workspace, of a skill that the caller loaded from this one or another."""
     require_not_withdrawn(skill)
     name, number = skill.name, 1
-    while unarchived_skills(actor).filter(name=name).exists():
+    while skills_named(actor, name).exists():
         number += 1
-        name = f"{skill.name} ({number})"
+        name = numbered(skill.name, number)
     reason = _("Copied from %(name)s, version %(version)d") % {"name": skill.name, "version": skill.version}
     document = replace(document_of(skill), name=name)
     files = load_files(skill.files)
@@ -151,9 +159,9 @@ def require_not_withdrawn(skill: Skill) -> None:
         raise Conflict(_("This version was withdrawn. Edit the skill to publish a new one first."))
 
 
-def require_free_name(actor: Actor, name: str) -> None:
-    if unarchived_skills(actor).filter(name=name).exists():
-        raise Conflict(_("A skill named “%(name)s” already exists.") % {"name": name}, field="name")
+def require_free_name(actor: Actor, name: str, renamed: Skill | None = None) -> None:
+    if (other := skills_named(actor, name).first()) and other != renamed:
+        raise Conflict(_("A skill named “%(name)s” already exists.") % {"name": other.name}, field="name")
 
 
 def free_slug(actor: Actor, wish: str) -> str:
@@ -166,6 +174,7 @@ def _needs_review(workspace: Workspace, skill: Skill, origin: Origin) -> bool:
 
 def _publish(actor: Actor, workspace: Workspace, skill: Skill, draft: Draft, action: Action) -> Skill:
     draft.store_in(skill)
+    skill.name_key = name_key(skill.name)
     skill.findings = [asdict(finding) for finding in draft.findings]
     skill.revision = next_revision(actor, workspace)
     vars(skill).update(_history_user=actor.user, _change_reason=draft.origin.safe_reason)

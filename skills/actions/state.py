@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from audit.events import Action
 from audit.record import record
-from cadau.errors import Forbidden, Invalid
+from cadau.errors import Conflict, Forbidden, Invalid
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Role, Workspace
-from skills.access.skills import all_skills, get_skill
+from skills.access.skills import all_skills, get_skill, skills_named
 from skills.actions.revisions import next_revision, writing
-from skills.actions.skills import free_slug, require_free_name, require_not_withdrawn
+from skills.actions.skills import free_slug, require_not_withdrawn
 from skills.models.skill import Skill
 
 
@@ -44,7 +44,9 @@ def restore_skill(*, actor: Actor, skill: Skill) -> Skill:
     with writing(actor) as workspace:
         skill = get_skill(actor, skill.pk)
         if skill.archived_at is not None:
-            require_free_name(actor, skill.name)
+            if other := skills_named(actor, skill.name).first():
+                message = _("A skill named “%(name)s” already exists. Rename or archive it, then restore this one.")
+                raise Conflict(message % {"name": other.name})
             _set(actor, workspace, skill, archived_at=None, slug=free_slug(actor, skill.slug))
             record(actor, Action.SKILL_RESTORED, skill)
     return skill

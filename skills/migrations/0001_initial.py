@@ -53,6 +53,7 @@ class Migration(migrations.Migration):
                 ),
                 ("body_markdown", models.TextField(blank=True, verbose_name="handbook")),
                 ("slug", models.SlugField(db_index=False, max_length=64)),
+                ("name_key", models.TextField(default="", editable=False)),
                 (
                     "source",
                     models.CharField(
@@ -518,6 +519,14 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="skill",
             index=models.Index(fields=["workspace", "revision"], name="skills_skil_workspa_c790d4_idx"),
+        ),
+        migrations.AddIndex(
+            model_name="skill",
+            index=models.Index(
+                condition=models.Q(("archived_at__isnull", True)),
+                fields=["workspace", "name_key"],
+                name="skill_by_name",
+            ),
         ),
         migrations.AddIndex(
             model_name="skill",

@@ -34,6 +34,7 @@ class Skill(Content):
 
     workspace = models.ForeignKey(Workspace, models.PROTECT, related_name="skills", verbose_name=_("workspace"))
     slug = models.SlugField(max_length=64, db_index=False)
+    name_key = models.TextField(default="", editable=False)
     source = models.CharField(_("source"), max_length=16, choices=Source)
     version = models.PositiveIntegerField(_("version"), default=1)
     updated_at = models.DateTimeField(_("updated"), auto_now=True)
@@ -52,6 +53,7 @@ class Skill(Content):
         bases=[Withdrawable],
         history_change_reason_field=models.TextField(blank=True),
         excluded_fields=[
+            "name_key",
             "function_type",
             "owner",
             "paused",
@@ -72,6 +74,7 @@ class Skill(Content):
         ]
         indexes = [
             models.Index(fields=["workspace", "revision"]),
+            models.Index(fields=["workspace", "name_key"], condition=_UNARCHIVED, name="skill_by_name"),
             models.Index(fields=["workspace", "updated_at", "id"], condition=_UNARCHIVED, name="skill_by_update"),
             models.Index(fields=["workspace", "updated_at", "id"], condition=_ARCHIVED, name="archived_by_update"),
             models.Index(fields=["workspace", "source", "updated_at"], condition=_UNARCHIVED, name="skill_by_source"),

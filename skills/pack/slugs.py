@@ -2,10 +2,13 @@
 
 import hashlib
 import re
+import unicodedata
 from collections.abc import Callable
 from itertools import count
 
 from anyascii import anyascii
+
+from skills.pack.limits import MAX_NAME_CHARS
 
 MAX_SLUG_CHARS = 64
 VALID_SLUG = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -17,6 +20,17 @@ LANGUAGE_SIGN = re.compile(r"(?<=[a-z])(?:\+\+|#)(?![a-z0-9])")
 
 def is_slug(text: str) -> bool:
     return len(text) <= MAX_SLUG_CHARS and bool(VALID_SLUG.fullmatch(text))
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ only in case, spacing, width or characters that do not show."""
+    shown = "".join(char for char in unicodedata.normalize("NFKC", name) if unicodedata.category(char) != "Cf")
+    return " ".join(shown.casefold().split())
+
+
+def numbered(name: str, number: int) -> str:
+    suffix = f" ({number})"
+    return name[: MAX_NAME_CHARS - len(suffix)] + suffix
 
 
 def slugify(name: str) -> str:

@@ -4,13 +4,12 @@ from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandParser
-from django.db.models import Q
 from tqdm import tqdm
 
 from cadau.errors import Invalid, NotFound
 from cadau.management.base import WorkspaceCommand
 from skills.access.exports import own_skills, write_skills, write_version
-from skills.access.skills import unarchived_skills
+from skills.access.skills import skills_named, unarchived_skills
 
 
 class Command(WorkspaceCommand):
@@ -29,8 +28,8 @@ class Command(WorkspaceCommand):
         # The zip is whole before the output is touched, so a refusal overwrites nothing.
         with tempfile.TemporaryFile() as archive:
             if wanted:
-                matches = unarchived_skills(actor).filter(Q(slug=wanted) | Q(name=wanted))
-                if not (skill := min(matches, key=lambda match: match.slug != wanted, default=None)):
+                skill = unarchived_skills(actor).filter(slug=wanted).first() or skills_named(actor, wanted).first()
+                if skill is None:
                     raise NotFound(f"There is no skill with the name or slug “{wanted}”.")
                 name = f"{skill.slug}-v{number}" if number else skill.slug
                 write_version(archive, skill, number)
