@@ -1,4 +1,4 @@
-"""The fixed cast: `admin`, `editor` and `viewer` share the workspace "team", and `outsider` runs another."""
+"""The fixed cast: `admin`, `editor`, `viewer` and `operator` share the workspace "team"; `outsider` runs another."""
 
 from functools import cached_property
 
@@ -65,6 +65,11 @@ class Person:
         return create_skill(actor=self.actor, document=Document(name, description, body, **header), files=files)
 
 
+def review_everything(workspace):
+    workspace.review_every_change = True
+    workspace.save(update_fields=["review_every_change"])
+
+
 @pytest.fixture(autouse=True)
 def _empty_caches():
     for cache in caches.all():
@@ -90,6 +95,14 @@ def editor(workspace):
 @pytest.fixture
 def viewer(workspace):
     return Person("viewer", workspace, "viewer")
+
+
+@pytest.fixture
+def operator(workspace):
+    person = Person("operator", workspace, "admin")
+    person.user.is_staff = person.user.is_superuser = True
+    person.user.save()
+    return person
 
 
 @pytest.fixture

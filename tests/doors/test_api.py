@@ -2,6 +2,8 @@
 
 import pytest
 
+from tests.conftest import review_everything
+
 SKILLS = "/api/v1/skills"
 
 
@@ -99,8 +101,7 @@ def test_a_draft_is_checked_without_being_stored(editor, viewer, skill):
 
 def test_a_proposal_shows_its_diff_and_its_effect_on_the_tests(editor, workspace, skill):
     editor.api.post(f"{SKILLS}/{skill.pk}/tests", {"message": "帮我识别发票", "should_recall": True})
-    workspace.review_every_change = True
-    workspace.save(update_fields=["review_every_change"])
+    review_everything(workspace)
     held = editor.api.patch(f"{SKILLS}/{skill.pk}", {"description": "适用：报销。\n不适用：识别发票。"}).json()
     url = f"/api/v1/proposals/{held['proposal_id']}"
     preview = editor.api.get(f"{url}/preview").json()

@@ -1,8 +1,6 @@
 """Every door gives an agent the same skills: its own workspace's live ones, at their published version."""
 
-import io
 import json
-import zipfile
 from urllib.parse import urlsplit
 
 import pytest
@@ -13,9 +11,11 @@ from cadau.workspaces.models.workspace import Membership
 from skills.actions.usage import flush_uses
 from skills.models.skill import Skill
 from skills.models.usage import Use
+from tests.conftest import review_everything
 from tests.doors.conftest import Mcp
 from tests.doors.test_gateway import WORK, user
 from tests.doors.test_propose import NEW
+from tests.packs.builders import unzip
 
 MESSAGE = "帮我识别发票"
 FIRST, SECOND = "读取发票号码", "核对税号"
@@ -51,7 +51,7 @@ class Agent:
         answer = Client().get(f"{self.feed}/agent-skills/{self.slug}.zip")
         if answer.status_code != 200:
             return answer.text
-        return zipfile.ZipFile(io.BytesIO(answer.content)).read("SKILL.md").decode()
+        return unzip(answer)["SKILL.md"].decode()
 
     def feed_file(self):
         return Client().get(f"{self.feed}/skills/{self.slug}/SKILL.md").text
@@ -109,8 +109,7 @@ def test_pausing_and_archiving_take_it_away_until_they_are_undone(asker, editor,
 
 def test_a_change_arrives_only_once_it_is_approved(asker, admin, editor, viewer, workspace, skill):
     gets = asker(viewer)
-    workspace.review_every_change = True
-    workspace.save(update_fields=["review_every_change"])
+    review_everything(workspace)
     proposal = edit(editor, skill).json()["proposal_id"]
     assert gets() == FIRST
     admin.api.post(f"/api/v1/proposals/{proposal}/approve", {})
@@ -150,8 +149,7 @@ def hand_in_by_gateway(api):
 
 @pytest.mark.parametrize("hand_in", [hand_in_by_api, hand_in_by_mcp, hand_in_by_gateway])
 def test_writing_takes_an_editors_write_token_and_never_skips_review(hand_in, editor, viewer, workspace, run_jobs):
-    workspace.review_every_change = True
-    workspace.save(update_fields=["review_every_change"])
+    review_everything(workspace)
     waiting = []
     for api in (viewer.api, editor.api_with("read"), editor.api):
         hand_in(api)

@@ -1,6 +1,4 @@
 import hashlib
-import io
-import zipfile
 from datetime import timedelta
 from urllib.parse import quote
 
@@ -13,7 +11,9 @@ from skills.actions.skills import roll_back_skill, update_skill
 from skills.actions.state import archive_skill, set_paused
 from skills.models.digests import Digests
 from skills.pack.export import PackFile
+from tests.conftest import review_everything
 from tests.doors.conftest import FILES
+from tests.packs.builders import unzip
 
 
 def entries(client, feed, form="agent-skills"):
@@ -23,8 +23,7 @@ def entries(client, feed, form="agent-skills"):
 def download(client, feed, entry):
     archive = client.get(f"{feed}/agent-skills/{entry['url']}").content
     assert entry["digest"] == f"sha256:{hashlib.sha256(archive).hexdigest()}"
-    with zipfile.ZipFile(io.BytesIO(archive)) as opened:
-        return {name: opened.read(name) for name in opened.namelist()}
+    return unzip(archive)
 
 
 def test_both_forms_serve_the_same_files(client, feed, pack):
@@ -63,7 +62,7 @@ def test_only_the_workspaces_active_published_skills_are_served(client, feed, ed
     outsider.write("foreign")
     set_paused(actor=editor.actor, skill=paused, paused=True)
     archive_skill(actor=editor.actor, skill=archived)
-    type(workspace).objects.update(review_every_change=True)
+    review_everything(workspace)
     assert editor.api.post("/api/v1/skills", {"name": "held"}).status_code == 202
     for form in ("agent-skills", "skills"):
         assert [entry["name"] for entry in entries(client, feed, form)] == ["live"]

@@ -1,13 +1,11 @@
-import io
-import zipfile
-
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Membership
 from skills.actions.builtin import install_builtins
 from skills.models.proposal import Proposal
 from skills.models.skill import Skill
 from skills.pack.export import PackFile
-from tests.insights.test_review import review_everything
+from tests.conftest import review_everything
+from tests.packs.builders import unzip
 
 
 def bulk(person, skills, query="", **what):
@@ -26,8 +24,8 @@ def test_archiving_skips_what_cannot_be_archived_and_says_so(workspace, editor, 
 
 def test_a_viewer_exports_only_the_ticked_skills_and_archives_none(viewer, editor):
     first, _second, third = (editor.write(name) for name in ("One", "Two", "Three"))
-    packed = zipfile.ZipFile(io.BytesIO(b"".join(bulk(viewer, [first, third], do="export").streaming_content)))
-    assert sorted(packed.namelist()) == ["one/SKILL.md", "three/SKILL.md"]
+    packed = unzip(bulk(viewer, [first, third], do="export"))
+    assert sorted(packed) == ["one/SKILL.md", "three/SKILL.md"]
     assert bulk(viewer, [first], do="archive").status_code == 403
 
 

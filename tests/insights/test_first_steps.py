@@ -4,7 +4,7 @@ from conversations.access.tour import ESTABLISHED, steps_on_offer
 from conversations.actions.tour import ask_again
 from conversations.models.conversation import Conversation
 from skills.models.skill import Skill
-from tests.insights.test_review import review_everything
+from tests.conftest import review_everything
 
 
 def is_offered(person):

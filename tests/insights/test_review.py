@@ -12,7 +12,7 @@ from skills.actions.trigger_tests import add_tests
 from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack.export import PackFile
-from tests.conftest import BODY
+from tests.conftest import BODY, review_everything
 
 WITH_TAX = BODY.replace("1. 读取发票号码。", "1. 读取发票号码。\n2. 核对税号。")
 
@@ -30,11 +30,6 @@ def hold(person, skill, *, new=False, files=None, tests=(), **changes):
 
 def api(proposal, verb=""):
     return f"/api/v1/proposals/{proposal.pk}{verb and '/'}{verb}"
-
-
-def review_everything(workspace):
-    workspace.review_every_change = True
-    workspace.save()
 
 
 def test_approval_publishes_the_authors_version_and_audits_the_reviewer(editor, admin, skill):

@@ -2,6 +2,7 @@ import json
 
 from conversations.models.conversation import Conversation
 from tests.model_server import Answer
+from tests.packs.builders import skill_md, zip_of
 
 # Of no known shape, so that only knowing the value can mask it.
 TOKEN = "plum-lantern-quartz-otter"
@@ -84,3 +85,8 @@ class Talk:
 
     def press(self, name):
         return self.person.browser.post(self.person.url(name, self.round.pk), headers={"HX-Request": "true"})
+
+
+def script_pack(body, scripts):
+    main = skill_md("totals", "Use to add up totals.", body, "permissions:\n  tools: [run_skill_script]\n")
+    return zip_of({"SKILL.md": main} | {f"scripts/{name}": code for name, code in scripts.items()})

@@ -1,7 +1,5 @@
-import io
 import re
 import threading
-import zipfile
 
 import pytest
 from playwright.sync_api import expect
@@ -9,7 +7,7 @@ from playwright.sync_api import expect
 from tests.agent.web_server import WebServer
 from tests.live import PASSWORD, wait_for
 from tests.messages import story
-from tests.messages.helpers import PNG, calling, chats, script_selector
+from tests.messages.helpers import PNG, calling, chats, script_pack, script_selector
 from tests.model_server import Answer, ModelServer
 
 pytestmark = pytest.mark.browser
@@ -134,12 +132,8 @@ def test_an_invoice_photo_is_booked_after_confirmation_with_a_pasted_token(cadau
 
 
 def test_a_script_is_read_approved_and_run_and_its_file_downloaded(cadau, page, model):
-    packed = io.BytesIO()
-    with zipfile.ZipFile(packed, "w") as archive:
-        header = "name: totals\ndescription: Use to add up totals.\npermissions:\n  tools: [run_skill_script]"
-        archive.writestr("SKILL.md", f"---\n{header}\n---\nRun scripts/sum.sh.\n")
-        archive.writestr("scripts/sum.sh", "wc -l < /input/rows.csv > count.txt")
-    cadau.bootstrap().post("skills/import", files={"file": ("totals.zip", packed.getvalue())})
+    packed = script_pack("Run scripts/sum.sh.\n", {"sum.sh": "wc -l < /input/rows.csv > count.txt"})
+    cadau.bootstrap().post("skills/import", files={"file": ("totals.zip", packed)})
     cadau.sign_in(page)
     run = calling("run_skill_script", skill="totals", path="scripts/sum.sh")
     model.queue(run, "It needs approval.", run, "Counted.")

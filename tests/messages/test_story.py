@@ -1,9 +1,7 @@
 """The whole story on a real server: book an invoice, deposit the flow, replay it, and try to get round the guards."""
 
-import io
 import re
 import sqlite3
-import zipfile
 from contextlib import closing
 
 import httpx2
@@ -12,7 +10,7 @@ import pytest
 from tests.agent.web_server import WebServer
 from tests.live import PASSWORD, LiveCadau, wait_for
 from tests.messages import story
-from tests.messages.helpers import TOKEN, bearing, calling, chats, script_selector
+from tests.messages.helpers import TOKEN, bearing, calling, chats, script_pack, script_selector
 from tests.model_server import ModelServer
 
 pytestmark = pytest.mark.agent
@@ -62,13 +60,8 @@ class Site:
         return self.call(path)["messages"][2]["content"]
 
     def publish(self, scripts):
-        packed = io.BytesIO()
-        with zipfile.ZipFile(packed, "w") as archive:
-            header = "name: totals\ndescription: Use to add up totals.\npermissions:\n  tools: [run_skill_script]"
-            archive.writestr("SKILL.md", f"---\n{header}\n---\nRun a script.\n")
-            for name, code in scripts.items():
-                archive.writestr(f"scripts/{name}", code)
-        return self.api.post("skills/import", files={"file": ("totals.zip", packed.getvalue())}).json()["skills"][0]
+        packed = script_pack("Run a script.\n", scripts)
+        return self.api.post("skills/import", files={"file": ("totals.zip", packed)}).json()["skills"][0]
 
     def leaks(self):
         """The places that hold the token in clear."""

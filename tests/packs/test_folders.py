@@ -13,13 +13,6 @@ MAIN = "skills/kiln/SKILL.md"
 
 
 @pytest.fixture
-def operator(admin):
-    admin.user.is_superuser = True
-    admin.user.save()
-    return admin
-
-
-@pytest.fixture
 def root(operator, tmp_path):
     root = write_tree(tmp_path / "agent", {MAIN: skill_md(), "memory/notes.md": "not a skill"})
     operator.browser.post(operator.url("folders"), {"path": root})

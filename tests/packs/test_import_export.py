@@ -9,6 +9,7 @@ from skills.actions.builtin import install_builtins
 from skills.models.content import Blob, document_of
 from skills.models.skill import Skill, SkillVersion
 from skills.pack.export import PackFile
+from tests.conftest import review_everything
 from tests.packs.builders import attachment, send, skill_md, unzip, zip_of
 from tests.packs.made_up import API_KEY, HEX_KEY
 
@@ -76,8 +77,7 @@ def test_a_built_in_skill_is_neither_overwritten_nor_in_the_workspaces_export(ed
 
 
 def test_an_import_waits_where_every_change_is_reviewed(editor, workspace):
-    workspace.review_every_change = True
-    workspace.save()
+    review_everything(workspace)
     assert [held["path"] for held in send(editor, zip_of(PACK)).json()["held"]] == ["kiln/SKILL.md"]
     assert not Skill.objects.exists()
 

@@ -1,15 +1,5 @@
 import pytest
 
-from tests.conftest import Person
-
-
-@pytest.fixture
-def operator(workspace):
-    person = Person("operator", workspace, "admin")
-    person.user.is_staff = person.user.is_superuser = True
-    person.user.save()
-    return person
-
 
 @pytest.fixture
 def mail(settings, mailoutbox):

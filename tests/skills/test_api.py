@@ -4,6 +4,7 @@ from rest_framework.test import APIClient
 
 from audit.models import Event
 from skills.models.skill import Skill, SkillVersion
+from tests.conftest import review_everything
 
 SKILLS = "/api/v1/skills"
 
@@ -102,7 +103,7 @@ def test_only_editors_with_a_write_token_change_skills(editor, viewer, outsider,
 
 
 def test_a_workspace_that_reviews_every_change_holds_an_edit(editor, skill, workspace):
-    type(workspace).objects.update(review_every_change=True)
+    review_everything(workspace)
     answer = editor.api.patch(f"{SKILLS}/{skill.pk}", {"name": "B"})
     assert (answer.status_code, answer.json()["proposal_id"]) == (202, skill.proposals.get(name="B").pk)
     assert Skill.objects.get().version == 1

@@ -7,6 +7,7 @@ from skills.actions.builtin import install_builtins
 from skills.actions.skills import update_skill
 from skills.models.skill import Skill
 from skills.pack.export import PackFile
+from tests.conftest import review_everything
 
 
 def listed(person, query=""):
@@ -93,8 +94,7 @@ def test_rollback_previews_and_restores_files(editor):
 
 
 def test_a_skills_page_tells_editors_of_a_change_that_waits(editor, viewer, workspace, skill):
-    workspace.review_every_change = True
-    workspace.save()
+    review_everything(workspace)
     notice = "A change by editor waits for a review."
     assert notice not in editor.browser.get(editor.url("skill", skill.pk)).text
     editor.api.patch(f"/api/v1/skills/{skill.pk}", {"body_markdown": "1. Go."})
