@@ -26,10 +26,11 @@ from conversations.models.agent import Tool, default_tools
 from conversations.models.conversation import Attachment, Message
 from conversations.models.permissions import scripts_in
 from conversations.models.round import Round
+from skills.access.files import get_file
 from skills.access.skills import load_files
 from skills.models.skill import Skill
+from skills.pack.paths import SKILL_FILE
 
-HANDBOOK = "SKILL.md"
 # What a model needs to page through, wait for or find a result. Others, such as cookies, are not shown to it.
 SHOWN_HEADERS = ("location", "link", "retry-after", "etag")
 
@@ -66,7 +67,7 @@ class Toolbox:
         scripts = {skill.slug: scripts_in(skill.files) for skill in self.skills if scripts_in(skill.files)}
         schemas = []
         if Tool.READ in self.names and unread:
-            schemas.append(tool_schemas.read_skill_file({s.slug: [HANDBOOK, *sorted(s.files)] for s in unread}))
+            schemas.append(tool_schemas.read_skill_file({s.slug: [SKILL_FILE, *sorted(s.files)] for s in unread}))
         if Tool.HTTP in self.names:
             usable = [key for key in keyring_for(self.actor, self.round).keys.values() if key.granted and key.hosts]
             schemas.append(tool_schemas.http_request([row.host for row in allowed_hosts(self.actor)], usable))
@@ -90,15 +91,15 @@ class Toolbox:
                 _("“%(name)s” is not one of the skills recalled this round: %(slugs)s")
                 % {"name": wanted, "slugs": ", ".join(skill.slug for skill in self.skills) or "-"}
             )
-        return skill, str(PurePosixPath(arguments.take("path", HANDBOOK).removeprefix("/skill/")))
+        return skill, str(PurePosixPath(arguments.take("path", SKILL_FILE).removeprefix("/skill/")))
 
     def _read(self, step: Message, arguments: Arguments) -> Plan:
         skill, path = self._skill_and_path(arguments)
         offset = max(arguments.take("offset", 0), 0)
-        if path == HANDBOOK:
+        if path == SKILL_FILE:
             text = skill.body_markdown
         elif path in skill.files:
-            file = File(path, load_files({path: skill.files[path]})[path].data)
+            file = File(path, get_file(skill, path).data)
             if file.kind != Attachment.Kind.TEXT:
                 return Plan(lambda: Result(f"{path} is not text.", (file,)))
             text = file.text

@@ -18,7 +18,8 @@ from conversations.agent import sandbox
 from conversations.agent.files import File
 from conversations.models.agent import Tool
 from conversations.models.permissions import pack_digest, scripts_in
-from skills.access.skills import get_skill, load_files
+from skills.access.files import get_file
+from skills.access.skills import get_skill
 from skills.models.skill import Skill
 
 # So many changed scripts are open when the page loads. Any other file loads when it is unfolded.
@@ -81,7 +82,7 @@ def _file(skill: Skill, query: Any) -> File:
     entry = skill.files.get(name)
     if entry is None or entry["sha256"] != query.get("sha256"):
         raise NotFound(_("The files changed while you were reading. Read them again before you approve."))
-    return File(name, load_files({name: entry})[name].data)
+    return File(name, get_file(skill, name).data)
 
 
 urlpatterns = [

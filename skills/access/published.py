@@ -9,6 +9,7 @@ from cadau.errors import NotFound
 from cadau.prepared import prepared
 from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
+from skills.access.files import get_file
 from skills.access.skills import live_skills, load_files
 from skills.models.content import document_of
 from skills.models.skill import Skill
@@ -49,4 +50,4 @@ def published_file(skill: Skill, path: str) -> bytes:
         return render(document_of(skill), skill.slug).encode()
     if path not in skill.files:
         raise NotFound(_("The skill has no file %(path)s.") % {"path": excerpt(path, 200)})
-    return load_files({path: skill.files[path]})[path].data
+    return get_file(skill, path).data
