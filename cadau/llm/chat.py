@@ -21,6 +21,8 @@ IMAGE_TOKENS = 1000
 
 Messages = Sequence[dict[str, Any]]
 UsageHook = Callable[[Usage], None]
+# How the core is handed the model: messages in, and the text of the reply out.
+Model = Callable[[list[dict[str, Any]]], str]
 
 
 @dataclass(frozen=True)

@@ -19,14 +19,13 @@ def embed(
     texts: Sequence[str],
     *,
     seconds: float = SECONDS,
-    batch: int = BATCH,
     on_usage: Callable[[Usage], None] | None = None,
 ) -> list[list[float]]:
-    """One vector for each text, in order. `seconds` is for each request of `batch` texts."""
+    """One vector for each text, in order. `seconds` is for each request of BATCH texts."""
     vectors: list[list[float]] = []
-    for start in range(0, len(texts), batch):
+    for start in range(0, len(texts), BATCH):
         # Servers refuse an empty string.
-        inputs = [text or " " for text in texts[start : start + batch]]
+        inputs = [text or " " for text in texts[start : start + BATCH]]
         with wire.post(endpoint, "/embeddings", {"input": inputs, "encoding_format": "float"}, seconds) as response:
             (answer,) = wire.documents(response, endpoint)
             rows = sorted(answer["data"], key=lambda row: row.get("index") or 0)

@@ -7,8 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from cadau import environment
 from cadau.errors import ModelFailed
+from cadau.llm import Model
 from cadau.workspaces.access import Actor
-from cadau.workspaces.actions.spending import Model, model_for
+from cadau.workspaces.actions.spending import model_for
 from skills.access.library import Library, library_of, scope_of
 from skills.access.published import still_published
 from skills.actions.patience import unless_hanging

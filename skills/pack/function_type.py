@@ -1,17 +1,15 @@
 """A skill's function type: a short tag for what it does, from the model or from its words."""
 
 import re
-from collections.abc import Callable, Sequence
-from typing import Any
+from collections.abc import Sequence
 
 from cadau.errors import ModelFailed
 from cadau.i18n import gettext as _
+from cadau.llm import Model
 from skills.pack.document import Document
 from skills.pack.language import language_of
 from skills.pack.thinking import strip_thinking
 from skills.pack.trigger_notes import split_notes
-
-Model = Callable[[list[dict[str, Any]]], str]
 
 BODY_CHARS = 3000
 SHAPES = {"zh": re.compile(r"[\u3400-\u9fff]{2,8}"), "en": re.compile(r"[A-Za-z][\w/&-]{1,19}(?: [\w/&-]{1,20}){0,2}")}

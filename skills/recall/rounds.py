@@ -4,11 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cadau.errors import ModelFailed
+from cadau.llm import Model
 from skills.recall import messages
 from skills.recall.candidates import MOST_CANDIDATES, MOST_RECALLED, Candidate, Reason
 from skills.recall.index import FIELDS, Index
 from skills.recall.ranker import Scope, rank, veto
-from skills.recall.selector import Model, select
+from skills.recall.selector import select
 from skills.recall.text import wording
 
 # A message that says "and the next one" may bring this many words of its own and still be the same task.

@@ -2,17 +2,15 @@
 
 import json
 import re
-from collections.abc import Callable, Collection
-from typing import Any
+from collections.abc import Collection
 
 from cadau.errors import ModelFailed
 from cadau.i18n import gettext as _
+from cadau.llm import Model
 from skills.pack.thinking import strip_thinking
 from skills.recall.candidates import MOST_RECALLED
 from skills.recall.cards import Card
 from skills.recall.text import fold
-
-Model = Callable[[list[dict[str, Any]]], str]
 
 NOTES_CHARACTERS = 600
 INSTRUCTIONS = f"""You choose which skills an assistant should follow to answer a message. A skill is a handbook \

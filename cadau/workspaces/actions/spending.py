@@ -1,7 +1,6 @@
 """Every call to the model is counted against its workspace, which an operator can cap by the day."""
 
 import math
-from collections.abc import Callable
 from datetime import UTC, datetime, time, timedelta
 from functools import partial
 from typing import Any
@@ -12,14 +11,12 @@ from django.utils.translation import gettext as _
 
 from cadau.database import release_connection
 from cadau.errors import ModelFailed, Throttled
-from cadau.llm import Usage, complete
+from cadau.llm import Model, Usage, complete
 from cadau.workspaces.access import Actor
 from cadau.workspaces.actions.rates import count_model_call
 from cadau.workspaces.endpoints import chat_endpoint
 from cadau.workspaces.models.spending import Spending
 from cadau.workspaces.models.workspace import Workspace
-
-Model = Callable[[list[dict[str, Any]]], str]
 
 
 def admit(actor: Actor) -> None:
