@@ -40,7 +40,10 @@ def cadau(tmp_path_factory, model):
 
 @pytest.fixture(scope="module")
 def api(cadau):
-    return cadau.bootstrap()
+    api = cadau.bootstrap()
+    # The first call loads the SDK. On a busy machine, the client's probe would give up and use the older protocol.
+    api.post(f"{cadau.url}/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "ping"})
+    return api
 
 
 @pytest.fixture(scope="module")
