@@ -36,9 +36,9 @@ READS = [
     "/admin/skills/skill/{old_id}/history/",
 ]
 BRIEF = re.compile(
-    r"^GET /w/team/(skills(\?q={word}|/{skill_id}|/{old_id}/history|/{long_id}(/diff)?)?|audit|insights(/health)?)$"
-    r"|^GET /api/v1/skills(\?q={word}|/{skill_id}|/export)?$|agent-skills/index|audit.csv|recall$|^PATCH|^Deposit"
-    r"|^MCP (recall_skills|read_skill)$|^cadau (import|backup|restore)"
+    r"^GET /w/team/(skills(\?q={word}|/{skill_id}|/{old_id}/history|/{long_id})?|audit|insights(/health|\?days=365)?)$"
+    r"|^GET /api/v1/(skills(\?q={word}|/{skill_id})?|tests|insights/health)$|agent-skills/index|targets|admin.*\?q="
+    r"|recall$|^PATCH|^Deposit|^MCP (recall_skills|read_skill)$"
 )
 _numbers = count()
 
