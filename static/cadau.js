@@ -47,20 +47,6 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
-document.addEventListener("submit", (event) => {
-  const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
-  if (question && !confirm(question)) event.preventDefault();
-  else delete event.target.dataset.unsaved;
-});
-
-document.addEventListener("input", ({ target }) => {
-  if (target.form?.matches("[data-guard]")) target.form.dataset.unsaved = "";
-});
-
-window.addEventListener("beforeunload", (event) => {
-  if (document.querySelector("[data-unsaved]")) event.preventDefault();
-});
-
 document.addEventListener("mouseover", ({ target }) => {
   if (target.matches("time[datetime]")) target.title = new Date(target.dateTime).toLocaleString(document.documentElement.lang);
 });

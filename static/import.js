@@ -65,7 +65,7 @@ function send(step) {
   };
   request.open("POST", location.href);
   request.setRequestHeader("HX-Request", "true");
-  request.setRequestHeader("X-CSRFToken", form.csrfmiddlewaretoken.value);
+  request.setRequestHeader("X-CSRFToken", csrfToken());
   show("sending", 0);
   progress.hidden = false;
   report.inert = true;
