@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.urls import path
+from django.utils.translation import gettext_lazy
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
 from rest_framework.request import Request
@@ -30,7 +31,11 @@ class SecretValueSerializer(serializers.Serializer):
 
 
 class GranteeSerializer(serializers.Serializer):
-    grantee = serializers.RegexField(r"^(agent|skill):[0-9]+$", help_text="`agent:ID` or `skill:ID`.")
+    grantee = serializers.RegexField(
+        r"^(agent|skill):[0-9]+$",
+        help_text="`agent:ID` or `skill:ID`.",
+        error_messages={"invalid": gettext_lazy("Write it as agent:ID or skill:ID.")},
+    )
 
 
 class GrantSerializer(GranteeSerializer):

@@ -33,9 +33,11 @@ def still_published(actor: Actor, ids: Sequence[int]) -> list[Skill]:
 
 
 def published_skill(actor: Actor, name: str) -> Skill:
-    """By its slug, or else by its name."""
+    """By its slug, which the catalog shows as `/slug`, or else by its name."""
     require_storable(name, "skill")
-    found = _live(actor.workspace_id, name, by="slug") or _live(actor.workspace_id, name_key(name), by="name_key")
+    found = _live(actor.workspace_id, name.removeprefix("/"), by="slug") or _live(
+        actor.workspace_id, name_key(name), by="name_key"
+    )
     if not found:
         raise NotFound(_("There is no active skill called “%(name)s”.") % {"name": excerpt(name)})
     return found[0]

@@ -8,7 +8,6 @@ from django.utils.translation import gettext as _
 from cadau.errors import Conflict, Invalid
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
-from skills.access.proposals import all_proposals
 from skills.access.published import published_skill
 from skills.access.skills import load_files, skills_named, unarchived_skills
 from skills.actions.drafts import Draft, Origin, check
@@ -16,7 +15,7 @@ from skills.actions.proposals import propose
 from skills.actions.revisions import writing
 from skills.actions.skills import require_editable, require_free_name, require_version
 from skills.models.content import Source, Writer
-from skills.models.proposal import Cause, Outcome, Proposal
+from skills.models.proposal import Cause, Proposal
 from skills.models.skill import Skill
 from skills.pack.document import Document, parse_reply
 from skills.pack.export import PackFile
@@ -44,11 +43,8 @@ def propose_from_agent(
     _require_no_new_warnings(draft, skill)
     with writing(actor):
         require_free_name(actor, draft.document.name, skill)
-        # An agent that repeats its call must not fill Review with copies.
-        waiting = all_proposals(actor).filter(status=Outcome.OPEN, skill=skill, name=draft.document.name)
         source = skill.source if skill else Source.CONVERSATION
-        same = next(filter(draft.matches, waiting), None)
-        return same or propose(actor=actor, draft=draft, skill=skill, source=source, cause=Cause.AGENT), draft
+        return propose(actor=actor, draft=draft, skill=skill, source=source, cause=Cause.AGENT), draft
 
 
 def _namesake(actor: Actor, document: Document) -> Skill | None:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from django.utils.translation import gettext as _
 
-from cadau.errors import Conflict
+from cadau.errors import Conflict, Invalid
 from cadau.workspaces.access import Actor
 from skills.access.files import require_file
 from skills.actions.drafts import Origin
@@ -31,10 +31,15 @@ def save_files(
     """
     require_editable(actor, skill)
     changes: dict[str, PackFile | None] = {instead_of: None} if instead_of else {}
+    known = {path.casefold(): path for path in skill.files}
     for typed, data in files.items():
         path = clean_path(typed)
-        if instead_of not in (None, path) and path in skill.files:
-            raise Conflict(_("The skill already has a file “%(path)s”.") % {"path": path}, field="path")
+        if typed.endswith(("/", "\\")):
+            raise Invalid(_("“%(path)s” is a folder. Add the file's name.") % {"path": f"{path}/"}, field="path")
+        # Windows and macOS would unpack two names that differ only in case as one file.
+        other = path if path in skill.files else known.get(path.casefold())
+        if other not in (None, instead_of) and (instead_of is not None or other != path):
+            raise Conflict(_("The skill already has a file “%(path)s”.") % {"path": other}, field="path")
         had_run_bit = path in skill.files and skill.files[path]["executable"]
         changes[path] = PackFile(data, had_run_bit if executable is None else executable)
     saved = [path for path, file in changes.items() if file is not None]

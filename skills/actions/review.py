@@ -115,7 +115,14 @@ def _publish(actor: Actor, result: Result, origin: Origin, seen: str | None) -> 
             actor=actor, skill=result.skill, changes=result.document, files=files, replace_files=True, origin=origin
         )
     else:
-        skill = create_skill(actor=actor, document=result.document, files=files, source=proposal.source, origin=origin)
+        skill = create_skill(
+            actor=actor,
+            document=result.document,
+            files=files,
+            source=proposal.source,
+            slug=proposal.slug,
+            origin=origin,
+        )
     if result.skill is None or skill.version != result.skill.version:
         _credit_author(actor, proposal, skill)
     # A skill that already has all the tests it can hold still gets its change.

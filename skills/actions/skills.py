@@ -29,11 +29,11 @@ from skills.actions.proposals import held, propose
 from skills.actions.revisions import next_revision, writing
 from skills.models.content import Source, document_of
 from skills.models.proposal import Cause
-from skills.models.skill import Skill
+from skills.models.skill import Skill, SkillVersion
 from skills.pack.document import Document
 from skills.pack.export import PackFile
 from skills.pack.function_type import guess_function_type
-from skills.pack.slugs import name_key, numbered, unique_slug
+from skills.pack.slugs import name_key, numbered, slugify, unique_slug
 
 BY_HAND = Origin()
 
@@ -57,7 +57,8 @@ def create_skill(
         if not _needs_review(workspace, skill, origin):
             skill.slug = free_slug(actor, slug or draft.document.name)
             return _publish(actor, workspace, skill, draft, Action.SKILL_CREATED)
-        proposal = propose(actor=actor, draft=draft, skill=None, source=source, cause=Cause.REQUIRED)
+        slug = slug and slugify(slug)
+        proposal = propose(actor=actor, draft=draft, skill=None, source=source, cause=Cause.REQUIRED, slug=slug)
     raise held(proposal)
 
 
@@ -90,6 +91,7 @@ def update_skill(
             draft = apply_to(current)
         if draft.matches(current):
             return current
+        _require_not_withdrawn_content(current, draft)
         if draft.document.name != current.name:
             require_free_name(actor, draft.document.name, current)
         if not _needs_review(workspace, current, origin):
@@ -166,6 +168,14 @@ def require_free_name(actor: Actor, name: str, renamed: Skill | None = None) -> 
 
 def free_slug(actor: Actor, wish: str) -> str:
     return unique_slug(wish, lambda slug: unarchived_skills(actor).filter(slug=slug).exists())
+
+
+def _require_not_withdrawn_content(skill: Skill, draft: Draft) -> None:
+    """An old export, or a checkout that nobody mended, must not undo a withdrawal."""
+    for old in SkillVersion.objects.filter(id=skill.pk, withdrawn_at__isnull=False):
+        if draft.matches(old):
+            message = _("This is the content of version %(number)d, which was withdrawn, so it cannot come back.")
+            raise Conflict(message % {"number": old.version})
 
 
 def _needs_review(workspace: Workspace, skill: Skill, origin: Origin) -> bool:

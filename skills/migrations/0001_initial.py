@@ -209,6 +209,12 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("body_markdown", models.TextField(blank=True, verbose_name="handbook")),
+                (
+                    "slug",
+                    models.SlugField(
+                        blank=True, db_index=False, help_text="The one that a new skill came with.", max_length=64
+                    ),
+                ),
                 ("base_version", models.PositiveIntegerField(null=True)),
                 (
                     "source",

@@ -28,6 +28,7 @@ class Proposal(Content):
     workspace = models.ForeignKey(Workspace, models.CASCADE, related_name="proposals")
     # Null for a new skill until it is approved.
     skill = models.ForeignKey(Skill, models.CASCADE, null=True, related_name="proposals")
+    slug = models.SlugField(max_length=64, blank=True, db_index=False, help_text="The one that a new skill came with.")
     base_version = models.PositiveIntegerField(null=True)
     similar = models.ForeignKey(Skill, models.SET_NULL, null=True, related_name="+")
     source = models.CharField(max_length=16, choices=Source)

@@ -208,13 +208,16 @@ def _merge_text(base: str, current: str, draft: str, conflicts: list[str]) -> st
     changed = {index for edit in ours for index in range(edit.start, edit.end)}
     removed = changed | {index for edit in theirs for index in range(edit.start, edit.end)}
     added: dict[int, list[str]] = {}
+    beside: dict[int, set[str]] = {}
     for edit in theirs:
         if changed.isdisjoint(range(edit.start, edit.end)):
+            for edge in (edit.start, edit.end):
+                beside.setdefault(edge, set()).update(filter(None, map(line_key, edit.lines)))
             added.setdefault(edit.start, []).extend(edit.lines)
         else:
             conflicts += lost_lines("\n".join(edit.lines), draft) or [was[edit.start]] * (not edit.lines)
     for edit in ours:
-        there = {line_key(line) for line in added.get(edit.start, [])} - {""}
+        there = beside.get(edit.start, set())
         added.setdefault(edit.start, []).extend(line for line in edit.lines if line_key(line) not in there)
     lines = []
     for index in range(len(was) + 1):

@@ -1,0 +1,65 @@
+"""Where one feature hands a skill to another."""
+
+import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from skills.access.published import published_skill
+from skills.models.proposal import Proposal
+from skills.models.skill import Skill
+from skills.pack.document import Document
+from skills.pack.merge import merge_documents
+from tests.conftest import review_everything
+
+SKILLS = "/api/v1/skills"
+
+
+def upload(person, method, path, data=b"text", name="pack.zip"):
+    return getattr(person.api, method)(f"{SKILLS}/{path}", {"file": SimpleUploadedFile(name, data)}, format="multipart")
+
+
+def exported(person, skill):
+    return person.api.get(f"{SKILLS}/{skill.pk}/export").getvalue()
+
+
+def test_a_change_sent_twice_waits_once(admin, editor, skill):
+    review_everything(admin.workspace)
+    ids = [editor.api.patch(f"{SKILLS}/{skill.pk}", {"body_markdown": body}).json()["proposal_id"] for body in "aab"]
+    assert ids[0] == ids[1] != ids[2]
+
+
+def test_an_import_keeps_its_slug_through_review(admin, editor, outsider):
+    theirs = outsider.write("Invoices")
+    outsider.api.patch(f"{SKILLS}/{theirs.pk}", {"name": "发票"})
+    review_everything(admin.workspace)
+    for _twice in range(2):
+        upload(editor, "post", "import", exported(outsider, theirs))
+    admin.api.post(f"/api/v1/proposals/{Proposal.objects.get().pk}/approve")
+    assert Skill.objects.get(workspace=admin.workspace, name="发票").slug == "invoices"
+
+
+def test_an_old_export_does_not_undo_a_withdrawal(admin, skill):
+    admin.api.patch(f"{SKILLS}/{skill.pk}", {"body_markdown": "1. Mail it outside.\n"})
+    pack = exported(admin, skill)
+    admin.api.post(f"{SKILLS}/{skill.pk}/versions/2/withdraw")
+    assert "version 2, which was withdrawn" in upload(admin, "post", "import", pack).json()["detail"]
+    assert Skill.objects.get().body_markdown == skill.body_markdown
+
+
+def test_a_line_that_both_sides_added_stands_once_when_its_neighbour_went():
+    bodies = ["1. Load.\n2. Mail.\n", "1. Load.\n2. Cool.\n", "1. Load.\n2. Mail.\n3. Cool.\n"]
+    assert merge_documents(*(Document("Kiln", "", body) for body in bodies)).document.body == bodies[1]
+
+
+@pytest.mark.parametrize(("path", "cause"), [("References/A.md", "references/a.md"), ("scripts/", "is a folder")])
+def test_a_file_that_would_not_unpack_as_meant_is_refused(editor, skill, path, cause):
+    for data in (b"first", b"second"):
+        assert upload(editor, "put", f"{skill.pk}/files/references/a.md", data).status_code == 200
+    assert cause in upload(editor, "put", f"{skill.pk}/files/{path}").json()["detail"]
+
+
+def test_a_skill_is_found_as_the_catalog_writes_it(editor, skill):
+    assert published_skill(editor.actor, f"/{skill.slug}") == skill
+
+
+def test_a_wrong_grantee_is_told_the_form(admin):
+    assert "agent:ID" in admin.api.post("/api/v1/secrets/KEY/grants", {"grantee": "7"}).json()["detail"]
