@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from django.utils.translation import gettext as _
-
-from cadau.errors import Invalid
+from cadau.query import whole_number
 
 DEFAULT_PAGE_SIZE = 30
 MAX_PAGE_SIZE = 200
@@ -26,14 +24,3 @@ def paginate(rows: Any, query: Mapping[str, Any]) -> Page:
     size = whole_number(query, "page_size", default=DEFAULT_PAGE_SIZE, most=MAX_PAGE_SIZE)
     found = list(rows[(number - 1) * size : number * size + 1])
     return Page(found[:size], number, len(found) > size)
-
-
-def whole_number(query: Mapping[str, Any], name: str, *, default: int, most: int = 2**31 - 1) -> int:
-    try:
-        number = int(query.get(name) or default)
-    except ValueError:
-        number = 0
-    if not 1 <= number <= most:
-        message = _("%(name)s must be a whole number from 1 to %(most)d.")
-        raise Invalid(message % {"name": name, "most": most}, field=name)
-    return number

@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cadau.api.base import PAGING, View, page_of
+from cadau.query import MAX_ID
 from conversations.access.agents import agents_in_full, get_agent, get_knowledge
 from conversations.actions.agents import delete_agent, delete_knowledge, save_agent, save_knowledge
 from conversations.models.agent import Agent, Knowledge, Tool, default_tools
@@ -22,7 +23,7 @@ class AgentChangeSerializer(serializers.Serializer):
     skill_ids = serializers.ListField(
         required=False,
         allow_null=True,
-        child=serializers.IntegerField(min_value=1, max_value=2**63 - 1),
+        child=serializers.IntegerField(min_value=1, max_value=MAX_ID),
         max_length=10_000,
         help_text="The skills that it may recall. Null is every skill.",
     )

@@ -15,6 +15,7 @@ from django.utils.translation import gettext_lazy as _
 from cadau.errors import Invalid
 from cadau.forms import TextField, refusals_on
 from cadau.paging import paginate
+from cadau.query import ticked_ids
 from cadau.validation import require_storable
 from cadau.workspaces.access import Actor
 from cadau.workspaces.page import go, page
@@ -70,8 +71,7 @@ def _say_saved(request: HttpRequest, typed: str, stored: str) -> None:
 
 
 def _ticked(actor: Actor, request: HttpRequest) -> list[Skill]:
-    ids = [int(text) for text in request.POST.getlist("skills") if text.isdecimal() and len(text) < 19]
-    return list(all_skills(actor).filter(pk__in=ids).only("name").order_by("name"))
+    return list(all_skills(actor).filter(pk__in=ticked_ids(request.POST, "skills")).only("name").order_by("name"))
 
 
 def _choices(actor: Actor, chosen: list[Skill], search: str = "") -> dict[str, Any]:

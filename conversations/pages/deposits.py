@@ -6,7 +6,7 @@ from django.utils.translation import gettext as _
 from cadau.errors import Invalid
 from cadau.jobs.access import get_job
 from cadau.jobs.actions import retry_job
-from cadau.paging import whole_number
+from cadau.query import optional_id
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, is_htmx, page
@@ -85,7 +85,7 @@ def preview(request: HttpRequest, actor: Actor, job_id: int) -> HttpResponse:
 
 
 def _chosen_skill(request: HttpRequest, actor: Actor, field: str = "skill") -> Skill | None:
-    return get_skill(actor, whole_number(request.POST, field, default=0)) if request.POST.get(field) else None
+    return get_skill(actor, skill_id) if (skill_id := optional_id(request.POST, field)) else None
 
 
 def _cards(request: HttpRequest, actor: Actor, *job_ids: int) -> HttpResponse:

@@ -13,7 +13,8 @@ from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
 
-from cadau.paging import paginate, whole_number
+from cadau.paging import paginate
+from cadau.query import optional_id
 from cadau.workspaces.access import Actor
 from cadau.workspaces.endpoints import chat_endpoint
 from cadau.workspaces.page import go, is_htmx, page
@@ -31,12 +32,8 @@ from skills.pack.trigger_notes import split_notes
 SUGGESTIONS = 4
 
 
-def _number(query: Any, name: str) -> int | None:
-    return whole_number(query, name, default=0, most=2**63 - 1) if query.get(name) else None
-
-
 def _chosen_agent(actor: Actor, query: Any) -> Agent | None:
-    return get_agent(actor, agent_id) if (agent_id := _number(query, "agent")) else None
+    return get_agent(actor, agent_id) if (agent_id := optional_id(query, "agent")) else None
 
 
 def _listed(request: HttpRequest, actor: Actor) -> dict[str, Any]:
@@ -82,7 +79,7 @@ def new_conversation(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page()
 def show(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpResponse:
     conversation = get_conversation(actor, conversation_id)
-    shown = window(actor, conversation, before=_number(request.GET, "before"), at=_number(request.GET, "at"))
+    shown = window(actor, conversation, before=optional_id(request.GET, "before"), at=optional_id(request.GET, "at"))
     if is_htmx(request):
         return render(request, "messages/_window.html", {"conversation": conversation, "window": shown})
     return _chat(request, actor, conversation, agent=conversation.agent, window=shown)
@@ -90,7 +87,7 @@ def show(request: HttpRequest, actor: Actor, conversation_id: int) -> HttpRespon
 
 @page()
 def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
-    context = {"current_id": _number(request.GET, "current"), **_listed(request, actor)}
+    context = {"current_id": optional_id(request.GET, "current"), **_listed(request, actor)}
     return render(request, "messages/_list.html", context)
 
 

@@ -6,7 +6,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from cadau.errors import NotFound
-from cadau.paging import whole_number
+from cadau.query import required_id
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import page
@@ -32,7 +32,7 @@ def keep(request: HttpRequest, actor: Actor, round_id: int) -> HttpResponse:
 @page(methods="POST")
 def did_it_wrong(request: HttpRequest, actor: Actor, round_id: int) -> HttpResponse:
     round = get_round(actor, round_id)
-    skill = get_skill(actor, whole_number(request.POST, "skill", default=0))
+    skill = get_skill(actor, required_id(request.POST, "skill"))
     versions = {used["id"]: used["version"] for used in round.recalled if used["id"] == skill.pk}
     if not versions:
         raise NotFound(_("This reply did not use that skill."))

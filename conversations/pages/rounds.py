@@ -10,7 +10,7 @@ from django.shortcuts import render
 from django.urls import path
 
 from cadau import markdown
-from cadau.paging import whole_number
+from cadau.query import whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.page import page
 from conversations.access.conversations import get_round

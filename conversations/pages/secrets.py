@@ -14,7 +14,7 @@ from django.utils.translation import gettext_lazy as _
 from cadau import keys
 from cadau.errors import Invalid, NotFound
 from cadau.forms import refusals_on
-from cadau.paging import whole_number
+from cadau.query import required_id
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
@@ -98,7 +98,7 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 def _pasted(request: HttpRequest, actor: Actor) -> Credential | None:
     if "pasted" not in request.GET:
         return None
-    pasted = credentials_of(actor).filter(pasted=True, pk=whole_number(request.GET, "pasted", default=0)).first()
+    pasted = credentials_of(actor).filter(pasted=True, pk=required_id(request.GET, "pasted")).first()
     if pasted is None:
         raise NotFound(str(_("A pasted credential is kept for an hour, and this one is gone. Add it under Secrets.")))
     return pasted
@@ -154,7 +154,7 @@ def secret(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
 @page(Role.ADMIN, "POST")
 def grant(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
     if "revoke" in request.POST:
-        permissions.revoke_grant(actor=actor, name=name, grant_id=whole_number(request.POST, "revoke", default=0))
+        permissions.revoke_grant(actor=actor, name=name, grant_id=required_id(request.POST, "revoke"))
     else:
         permissions.grant_secret(actor=actor, name=name, grantee=request.POST.get("grantee", ""))
     return go(request, actor, "secret", name)
@@ -169,7 +169,7 @@ def delete(request: HttpRequest, actor: Actor, name: str) -> HttpResponse:
 @page(Role.ADMIN, "GET POST")
 def hosts(request: HttpRequest, actor: Actor) -> HttpResponse:
     if "remove" in request.POST:
-        permissions.remove_host(actor=actor, host_id=whole_number(request.POST, "remove", default=0))
+        permissions.remove_host(actor=actor, host_id=required_id(request.POST, "remove"))
         return go(request, actor, "hosts")
     form = HostForm(request.POST or None)
     if form.is_valid():

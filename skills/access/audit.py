@@ -15,11 +15,11 @@ from audit.events import Action
 from audit.models import Event
 from cadau.database import release_connection
 from cadau.errors import Invalid
-from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE, whole_number
+from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE_SIZE
+from cadau.query import optional_id, whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 
-MAX_ID = 2**63 - 1
 _BATCH = 2000
 
 
@@ -37,8 +37,8 @@ def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
     wanted = {name: query[name] for name in ("actor", "action") if query.get(name)}
     if "action" in wanted and wanted["action"] not in Action.values:
         raise Invalid(_("There is no audit action “%(name)s”.") % {"name": wanted["action"]}, field="action")
-    if query.get("skill"):
-        events = events.filter(skill_id=whole_number(query, "skill", default=1, most=MAX_ID))
+    if skill_id := optional_id(query, "skill"):
+        events = events.filter(skill_id=skill_id)
         # A skill's index is the narrowest. SQLite cannot know that, so a cast hides the others from it.
         events = events.filter(*(Exact(Cast(name, TextField()), value) for name, value in wanted.items()))
     else:
@@ -54,8 +54,7 @@ def find_events(actor: Actor, query: Mapping[str, Any]) -> QuerySet[Event]:
 def page_of_events(actor: Actor, query: Mapping[str, Any]) -> EventPage:
     events = find_events(actor, query)
     size = whole_number(query, "page_size", default=DEFAULT_PAGE_SIZE, most=MAX_PAGE_SIZE)
-    if query.get("before"):
-        last_id = whole_number(query, "before", default=1, most=MAX_ID)
+    if last_id := optional_id(query, "before"):
         last = Event.objects.filter(workspace_id=actor.workspace_id, pk=last_id).first()
         if last is None:
             raise Invalid(_("before must be the id of one of this workspace's events."), field="before")

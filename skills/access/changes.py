@@ -7,7 +7,7 @@ from typing import Any
 import yaml
 from django.utils.translation import gettext as _
 
-from cadau.paging import whole_number
+from cadau.query import whole_number
 from skills.access.skills import get_version, load_files
 from skills.models.content import Manifest
 from skills.models.skill import Skill

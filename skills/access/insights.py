@@ -12,7 +12,7 @@ from django.db.models.functions import Cast, Left
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from cadau.paging import whole_number
+from cadau.query import whole_number
 from cadau.workspaces.access import Actor, Door
 from skills.access.skills import all_skills
 from skills.models.content import Source

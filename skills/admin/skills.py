@@ -16,7 +16,8 @@ from django.utils.translation import gettext_lazy as _
 
 from cadau.errors import Held, Stale
 from cadau.forms import refusals_on
-from cadau.paging import paginate, whole_number
+from cadau.paging import paginate
+from cadau.query import whole_number
 from cadau.workspaces.console import Console, column, operator_in
 from skills.access.changes import compare
 from skills.access.listing import IN_STATE, STATES

@@ -8,8 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cadau.api.base import PAGING, View, page_of
-from cadau.paging import whole_number
-from skills.access.audit import MAX_ID
+from cadau.query import optional_id
 from skills.access.health import KINDS, Checkup
 from skills.access.insights import MAX_DAYS, usage_report
 from skills.access.skills import get_skill
@@ -73,9 +72,8 @@ class Usage(View):
     )
     def get(self, request: Request) -> Response:
         """Recalls by day (UTC) and by source, and thumbs up and down."""
-        query, skill = request.query_params, None
-        if query.get("skill"):
-            skill = get_skill(self.actor, whole_number(query, "skill", default=1, most=MAX_ID))
+        query = request.query_params
+        skill = get_skill(self.actor, skill_id) if (skill_id := optional_id(query, "skill")) else None
         return Response(UsageReportSerializer(usage_report(self.actor, query, skill)).data)
 
 

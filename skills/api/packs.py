@@ -14,7 +14,7 @@ from rest_framework.response import Response
 
 from cadau.api.base import View
 from cadau.api.problems import problem
-from cadau.paging import whole_number
+from cadau.query import whole_number
 from skills.access.exports import own_skills, servable_version
 from skills.access.files import get_file
 from skills.access.skills import get_skill

@@ -10,6 +10,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from cadau.api.base import PAGING, View, page_of
+from cadau.query import MAX_ID
 from cadau.workspaces.models.workspace import Role
 from skills.access.skills import get_skill
 from skills.access.trigger_tests import get_test, live_tests, run_tests, tests_of
@@ -58,7 +59,7 @@ class SkillCreatorTestSerializer(serializers.Serializer):
 
 class TriedChangeSerializer(serializers.Serializer):
     skill_id = serializers.IntegerField(
-        required=False, min_value=1, max_value=2**63 - 1, help_text="Leave it out to try a new skill."
+        required=False, min_value=1, max_value=MAX_ID, help_text="Leave it out to try a new skill."
     )
     name = serializers.CharField(required=False)
     description = serializers.CharField(required=False, allow_blank=True)

@@ -1,6 +1,5 @@
 """What can be done with the skills that are ticked in the list."""
 
-from django import forms
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import redirect
@@ -11,6 +10,8 @@ from django.utils.translation import ngettext
 
 from cadau.errors import Invalid
 from cadau.paging import MAX_PAGE_SIZE
+from cadau.query import ticked_ids
+from cadau.validation import require_storable
 from cadau.workspaces.access import Actor, actor_for_member
 from cadau.workspaces.page import page
 from skills.access.skills import all_skills
@@ -18,22 +19,16 @@ from skills.actions.bulk import Tally, apply_to_each
 from skills.actions.skills import copy_skill
 from skills.actions.state import archive_skill, restore_skill
 from skills.downloads import skills_zip
-from skills.models.skill import Skill
-
-
-class BulkForm(forms.Form):
-    skills = forms.ModelMultipleChoiceField(Skill.objects.none())
-    do = forms.ChoiceField(choices=[(name, name) for name in ("export", "archive", "restore")], required=False)
-    copy_to = forms.SlugField(required=False)
 
 
 @page(methods="POST")
 def bulk(request: HttpRequest, actor: Actor) -> HttpResponseBase:
-    form = BulkForm(request.POST)
-    form.fields["skills"].queryset = all_skills(actor).order_by("pk")  # type: ignore[attr-defined]
-    if len(request.POST.getlist("skills")) > MAX_PAGE_SIZE or not form.is_valid():
+    ids = ticked_ids(request.POST, "skills")
+    skills = all_skills(actor).filter(pk__in=ids).order_by("pk")
+    if not 0 < len(ids) <= MAX_PAGE_SIZE or len(skills) != len(ids):
         raise Invalid(_("Tick from 1 to %(most)d of this workspace's skills.") % {"most": MAX_PAGE_SIZE})
-    skills, do, copy_to = (form.cleaned_data[name] for name in ("skills", "do", "copy_to"))
+    do, copy_to = request.POST.get("do"), request.POST.get("copy_to", "")
+    require_storable(copy_to, "copy_to")
     if do == "export":
         return skills_zip(actor, skills)
     if copy_to and actor.user:

@@ -7,7 +7,7 @@ from django.urls import path
 from django.utils.translation import gettext as _
 
 from cadau.forms import refusals_on
-from cadau.paging import whole_number
+from cadau.query import required_id, whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page
@@ -86,7 +86,7 @@ def _conflict(skill: Skill, seen: int) -> dict[str, Any] | None:
 
 def typed_in_editor(request: HttpRequest, actor: Actor) -> tuple[Skill | None, Document]:
     """The skill that the editor is open on, if any, and its unsaved text."""
-    skill = get_skill(actor, whole_number(request.POST, "skill", default=0)) if "skill" in request.POST else None
+    skill = get_skill(actor, required_id(request.POST, "skill")) if "skill" in request.POST else None
     document = SkillForm(request.POST).document(document_of(skill) if skill else BLANK)
     limits.check_document(document)
     return skill, document

@@ -15,7 +15,7 @@ from django.utils.translation import gettext_lazy
 
 from cadau.errors import Invalid, Stale
 from cadau.forms import TextField, refusals_on
-from cadau.paging import whole_number
+from cadau.query import whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page

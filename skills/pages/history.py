@@ -7,7 +7,8 @@ from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 
 from cadau.forms import refusals_on
-from cadau.paging import paginate, whole_number
+from cadau.paging import paginate
+from cadau.query import whole_number
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from cadau.workspaces.page import go, page

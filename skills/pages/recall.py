@@ -7,7 +7,7 @@ from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
 from cadau.forms import TextField
-from cadau.paging import whole_number
+from cadau.query import required_id
 from cadau.workspaces.access import Actor
 from cadau.workspaces.actions.spending import admit
 from cadau.workspaces.models.workspace import Role
@@ -62,7 +62,7 @@ def keep_tried(request: HttpRequest, actor: Actor) -> HttpResponse:
 def keep_as_test(request: HttpRequest, actor: Actor, message: str) -> HttpResponse:
     """The posted `should` or `should_not` names the skill."""
     should = "should_not" not in request.POST
-    skill = get_skill(actor, whole_number(request.POST, "should" if should else "should_not", default=0))
+    skill = get_skill(actor, required_id(request.POST, "should" if should else "should_not"))
     test = add_test(actor=actor, skill=skill, message=message, should_recall=should)
     return render(request, "recall/_kept.html", {"skill": skill, "result": run_tests(actor, [test])[0]})
 

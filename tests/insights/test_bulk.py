@@ -50,3 +50,7 @@ def test_a_copy_waits_where_every_change_is_reviewed(editor, outsider, skill):
 
 def test_another_workspaces_skill_or_none_is_refused(outsider, skill):
     assert [bulk(outsider, ticked, do="export").status_code for ticked in ([skill], [])] == [400, 400]
+
+
+def test_an_id_too_large_for_the_database_is_refused(editor):
+    assert editor.browser.post(editor.url("bulk"), {"skills": [2**64], "do": "export"}).status_code == 400

@@ -7,7 +7,7 @@ from django.utils.translation import gettext_lazy as _
 
 from audit.events import Action
 from audit.models import Event
-from cadau.paging import whole_number
+from cadau.query import required_id
 from cadau.workspaces.console import Console, column
 from cadau.workspaces.models.workspace import Workspace
 
@@ -31,7 +31,7 @@ class ByWorkspace(admin.SimpleListFilter):
     def queryset(self, request: HttpRequest, queryset: QuerySet[Event]) -> QuerySet[Event]:
         if not self.value():
             return queryset
-        chosen = None if self.value() == "none" else whole_number(request.GET, "workspace", default=1)
+        chosen = None if self.value() == "none" else required_id(request.GET, "workspace")
         return queryset.filter(workspace_id=chosen)
 
 
