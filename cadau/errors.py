@@ -1,5 +1,9 @@
 """Refusals. Any layer raises one with a message that names the cause; each door turns it into its own answer."""
 
+from typing import TypeVar
+
+Row = TypeVar("Row")
+
 
 class Refused(Exception):
     status = 400
@@ -59,3 +63,9 @@ class Held(Refused):
     def __init__(self, message: str, *, proposal_id: int, url: str) -> None:
         super().__init__(message)
         self.proposal_id, self.url = proposal_id, url
+
+
+def or_not_found(row: Row | None, message: str) -> Row:
+    if row is None:
+        raise NotFound(message)
+    return row

@@ -1,7 +1,7 @@
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.jobs.models import Job
 from cadau.workspaces.access import Actor
 
@@ -12,7 +12,4 @@ def jobs_for(actor: Actor) -> QuerySet[Job]:
 
 
 def get_job(actor: Actor, job_id: int) -> Job:
-    job = jobs_for(actor).filter(pk=job_id).first()
-    if job is None:
-        raise NotFound(_("There is no such job."))
-    return job
+    return or_not_found(jobs_for(actor).filter(pk=job_id).first(), _("There is no such job."))

@@ -5,7 +5,7 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 
 from cadau import keys
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.invitation import Invitation
 from cadau.workspaces.models.notice import Notice
@@ -18,10 +18,7 @@ def members_of(actor: Actor) -> QuerySet[Membership]:
 
 
 def get_member(actor: Actor, member_id: int) -> Membership:
-    member = members_of(actor).filter(pk=member_id).first()
-    if member is None:
-        raise NotFound(_("There is no such member."))
-    return member
+    return or_not_found(members_of(actor).filter(pk=member_id).first(), _("There is no such member."))
 
 
 def invitations_of(actor: Actor) -> QuerySet[Invitation]:
@@ -30,10 +27,7 @@ def invitations_of(actor: Actor) -> QuerySet[Invitation]:
 
 
 def get_invitation(actor: Actor, invitation_id: int) -> Invitation:
-    invitation = invitations_of(actor).filter(pk=invitation_id).first()
-    if invitation is None:
-        raise NotFound(_("There is no such invitation."))
-    return invitation
+    return or_not_found(invitations_of(actor).filter(pk=invitation_id).first(), _("There is no such invitation."))
 
 
 def live_invitation(key: str) -> Invitation | None:
@@ -42,9 +36,7 @@ def live_invitation(key: str) -> Invitation | None:
 
 def invitation_for(key: str) -> Invitation:
     invitation = live_invitation(key)
-    if invitation is None:
-        raise NotFound(_("This invitation has been used, has expired or was revoked. Ask for a new one."))
-    return invitation
+    return or_not_found(invitation, _("This invitation has been used, has expired or was revoked. Ask for a new one."))
 
 
 def _live_invitations() -> QuerySet[Invitation]:
@@ -65,10 +57,7 @@ def tokens_for(actor: Actor) -> QuerySet[Token]:
 
 
 def get_token(actor: Actor, token_id: int) -> Token:
-    token = tokens_for(actor).filter(pk=token_id).first()
-    if token is None:
-        raise NotFound(_("There is no such token."))
-    return token
+    return or_not_found(tokens_for(actor).filter(pk=token_id).first(), _("There is no such token."))
 
 
 def notices_for(actor: Actor) -> QuerySet[Notice]:

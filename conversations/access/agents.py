@@ -1,7 +1,7 @@
 from django.db.models import Prefetch, QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from conversations.models.agent import Agent, Knowledge
@@ -18,17 +18,11 @@ def agents_in_full(actor: Actor) -> QuerySet[Agent]:
 
 
 def get_agent(actor: Actor, agent_id: int) -> Agent:
-    agent = agents_of(actor).filter(pk=agent_id).first()
-    if agent is None:
-        raise NotFound(_("There is no such agent."))
-    return agent
+    return or_not_found(agents_of(actor).filter(pk=agent_id).first(), _("There is no such agent."))
 
 
 def get_knowledge(agent: Agent, knowledge_id: int) -> Knowledge:
-    document = agent.knowledge.filter(pk=knowledge_id).first()
-    if document is None:
-        raise NotFound(_("There is no such document."))
-    return document
+    return or_not_found(agent.knowledge.filter(pk=knowledge_id).first(), _("There is no such document."))
 
 
 def grantable_agents(actor: Actor) -> QuerySet[Agent]:

@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import Exists, OuterRef, Prefetch, Q, QuerySet, Subquery
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.workspaces.access import Actor
 from conversations.models.conversation import Attachment, Conversation, Message
 from conversations.models.round import Round
@@ -32,24 +32,17 @@ def _saying(word: str) -> QuerySet[Message]:
 
 def get_conversation(actor: Actor, conversation_id: int) -> Conversation:
     conversation = conversations_of(actor).select_related("agent").filter(pk=conversation_id).first()
-    if conversation is None:
-        raise NotFound(_("There is no such conversation."))
-    return conversation
+    return or_not_found(conversation, _("There is no such conversation."))
 
 
 def get_round(actor: Actor, round_id: int) -> Round:
     rounds = Round.objects.filter(conversation__in=conversations_of(actor)).select_related("conversation__agent")
-    round = rounds.filter(pk=round_id).first()
-    if round is None:
-        raise NotFound(_("There is no such reply."))
-    return round
+    return or_not_found(rounds.filter(pk=round_id).first(), _("There is no such reply."))
 
 
 def get_attachment(actor: Actor, attachment_id: int) -> Attachment:
     attachment = Attachment.objects.filter(message__conversation__in=conversations_of(actor), pk=attachment_id).first()
-    if attachment is None:
-        raise NotFound(_("There is no such file."))
-    return attachment
+    return or_not_found(attachment, _("There is no such file."))
 
 
 def messages_of(conversation: Conversation) -> QuerySet[Message]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.db.models import Q, QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.jobs.access import jobs_for
 from cadau.jobs.models import Job, Status
 from cadau.workspaces.access import Actor
@@ -37,10 +37,7 @@ def deposits_of(actor: Actor) -> QuerySet[Deposit]:
 
 
 def get_deposit(actor: Actor, job_id: int) -> Deposit:
-    deposit = deposits_of(actor).filter(pk=job_id).first()
-    if deposit is None:
-        raise NotFound(_("There is no such deposit."))
-    return deposit
+    return or_not_found(deposits_of(actor).filter(pk=job_id).first(), _("There is no such deposit."))
 
 
 def cards(actor: Actor, deposits: QuerySet[Deposit]) -> list[tuple[Deposit, Job | None]]:

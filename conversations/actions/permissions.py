@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from audit.events import Action
 from audit.record import record
 from cadau import keys
-from cadau.errors import Conflict, Invalid, NotFound, Stale
+from cadau.errors import Conflict, Invalid, NotFound, Stale, or_not_found
 from cadau.validation import require_storable, validate
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
@@ -45,9 +45,7 @@ def allow_host(*, actor: Actor, host: str, confirm_changes: bool = True) -> Allo
 @transaction.atomic
 def remove_host(*, actor: Actor, host_id: int) -> None:
     actor.require_write(Role.ADMIN)
-    row = allowed_hosts(actor).filter(pk=host_id).first()
-    if row is None:
-        raise NotFound(_("There is no such host."))
+    row = or_not_found(allowed_hosts(actor).filter(pk=host_id).first(), _("There is no such host."))
     record(actor, Action.HOST_REMOVED, row)
     row.delete()
 
@@ -124,9 +122,7 @@ def grant_secret(*, actor: Actor, name: str, grantee: str) -> None:
 @transaction.atomic
 def revoke_grant(*, actor: Actor, name: str, grant_id: int) -> None:
     actor.require_write(Role.ADMIN)
-    grant = grants_in(actor).filter(secret=name, pk=grant_id).first()
-    if grant is None:
-        raise NotFound(_("There is no such grant."))
+    grant = or_not_found(grants_in(actor).filter(secret=name, pk=grant_id).first(), _("There is no such grant."))
     _record_grant(actor, Action.SECRET_REVOKED, grant)
     grant.delete()
 

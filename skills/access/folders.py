@@ -3,7 +3,7 @@
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.workspaces.access import Actor
 from cadau.workspaces.operators import SiteActor
 from skills.models.folder import Folder
@@ -15,6 +15,4 @@ def folders_of(actor: Actor) -> QuerySet[Folder]:
 
 
 def get_folder(actor: Actor, **which: object) -> Folder:
-    if folder := folders_of(actor).filter(**which).first():
-        return folder
-    raise NotFound(_("That folder is not attached."))
+    return or_not_found(folders_of(actor).filter(**which).first(), _("That folder is not attached."))

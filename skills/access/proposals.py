@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import Invalid, NotFound
+from cadau.errors import Invalid, or_not_found
 from cadau.workspaces.access import Actor
 from cadau.workspaces.models.workspace import Role
 from skills.access.changes import Change, compare
@@ -79,9 +79,7 @@ def first_waiting(actor: Actor, skill: Skill) -> Proposal | None:
 
 def get_proposal(actor: Actor, proposal_id: int) -> Proposal:
     proposal = all_proposals(actor).select_related("author", "decided_by").filter(pk=proposal_id).first()
-    if proposal is None:
-        raise NotFound(_("There is no such proposal."))
-    return proposal
+    return or_not_found(proposal, _("There is no such proposal."))
 
 
 def needs_another_reviewer(actor: Actor, proposal: Proposal) -> bool:

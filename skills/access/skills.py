@@ -5,7 +5,7 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import NotFound, or_not_found
 from cadau.prepared import prepared
 from cadau.workspaces.access import Actor
 from skills.models.content import Blob, Manifest
@@ -59,9 +59,7 @@ def versions_of(skill: Skill) -> QuerySet[Any]:
 
 def get_version(skill: Skill, number: int) -> Any:
     version = SkillVersion.objects.filter(id=skill.pk, version=number).select_related("history_user").first()
-    if version is None:
-        raise NotFound(_("This skill has no version %(number)s.") % {"number": number})
-    return version
+    return or_not_found(version, _("This skill has no version %(number)s.") % {"number": number})
 
 
 def load_files(manifest: Manifest) -> dict[str, PackFile]:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from django.db.models import F, QuerySet
 from django.utils.translation import gettext as _
 
-from cadau.errors import NotFound
+from cadau.errors import or_not_found
 from cadau.workspaces.access import Actor
 from skills.access.library import Library, library_of, scope_of
 from skills.models.rating import Rating
@@ -61,10 +61,7 @@ def tests_of(skill: Skill) -> QuerySet[TriggerTest]:
 
 
 def get_test(skill: Skill, test_id: int) -> TriggerTest:
-    test = tests_of(skill).filter(pk=test_id).first()
-    if test is None:
-        raise NotFound(_("There is no such trigger test."))
-    return test
+    return or_not_found(tests_of(skill).filter(pk=test_id).first(), _("There is no such trigger test."))
 
 
 def run_tests(actor: Actor, tests: Any) -> list[Result]:
