@@ -14,7 +14,7 @@ from django_htmx.http import HttpResponseClientRedirect
 from audit.record import current_request_id
 from cadau.api.problems import refusal_problem
 from cadau.database import outage
-from cadau.errors import Forbidden, Held, Invalid, NotFound, Refused, Throttled, TooLarge
+from cadau.errors import Forbidden, Held, Invalid, NotFound, Refused, TooLarge
 
 MACHINE_PATHS = ("/feeds/", "/api/v1/", "/mcp", "/v1/")
 
@@ -31,14 +31,10 @@ def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
         messages.info(request, str(refusal))
         return HttpResponseClientRedirect(refusal.url) if from_htmx else redirect(refusal.url)
     if from_htmx:
-        response = HttpResponse(str(refusal), content_type="text/plain; charset=utf-8", status=refusal.status)
-    else:
-        # Rendered without the request, so that the page needs no database, which may be what failed.
-        context = {"status": refusal.status, "detail": str(refusal), "request_id": current_request_id.get()}
-        response = HttpResponse(render_to_string("error.html", context), status=refusal.status)
-    if isinstance(refusal, Throttled):
-        response["Retry-After"] = str(refusal.retry_after)
-    return response
+        return HttpResponse(str(refusal), "text/plain; charset=utf-8", refusal.status, headers=refusal.headers)
+    # Rendered without the request, so that the page needs no database, which may be what failed.
+    context = {"status": refusal.status, "detail": str(refusal), "request_id": current_request_id.get()}
+    return HttpResponse(render_to_string("error.html", context), status=refusal.status, headers=refusal.headers)
 
 
 def explain_bad_request(exception: Exception) -> Refused:

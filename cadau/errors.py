@@ -11,6 +11,7 @@ class Refused(Exception):
     def __init__(self, message: str, *, field: str | None = None) -> None:
         super().__init__(message)
         self.field = field
+        self.headers: dict[str, str] = {}
 
 
 class Invalid(Refused):
@@ -43,6 +44,7 @@ class Throttled(Refused):
     def __init__(self, message: str, *, retry_after: int) -> None:
         super().__init__(message)
         self.retry_after = retry_after
+        self.headers["Retry-After"] = str(retry_after)
 
 
 class ModelFailed(Refused):

@@ -13,6 +13,10 @@ from cadau.workspaces.actions.rates import count_request
 class Unauthenticated(Refused):
     status = 401
 
+    def __init__(self, message: str) -> None:
+        super().__init__(message)
+        self.headers["WWW-Authenticate"] = "Bearer"
+
 
 def bearer(request: HttpRequest | Request, door: str) -> Actor:
     """Whoever holds the request's token."""

@@ -7,24 +7,18 @@ from typing import Any
 from django.http import HttpResponse, JsonResponse
 from rest_framework.exceptions import APIException, ValidationError
 
-from cadau.errors import Held, Refused, Throttled
+from cadau.errors import Held, Refused
 
 
-def problem(status: int, detail: str, **more: Any) -> HttpResponse:
+def problem(status: int, detail: str, headers: dict[str, str] | None = None, **more: Any) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
-    response = JsonResponse(body, status=status, content_type="application/problem+json")
-    if status == HTTPStatus.UNAUTHORIZED:
-        response["WWW-Authenticate"] = "Bearer"
-    return response
+    return JsonResponse(body, status=status, content_type="application/problem+json", headers=headers)
 
 
 def refusal_problem(refusal: Refused) -> HttpResponse:
     if isinstance(refusal, Held):
         return JsonResponse({"proposal_id": refusal.proposal_id, "detail": str(refusal)}, status=refusal.status)
-    response = problem(refusal.status, str(refusal), **({"field": refusal.field} if refusal.field else {}))
-    if isinstance(refusal, Throttled):
-        response["Retry-After"] = str(refusal.retry_after)
-    return response
+    return problem(refusal.status, str(refusal), refusal.headers, **({"field": refusal.field} if refusal.field else {}))
 
 
 def handle_exception(error: Exception, context: Any) -> HttpResponse | None:

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.http import HttpResponse, JsonResponse
 
-from cadau.errors import Refused, Throttled
+from cadau.errors import Refused
 
 
 def error_body(refusal: Refused) -> dict[str, Any]:
@@ -13,7 +13,4 @@ def error_body(refusal: Refused) -> dict[str, Any]:
 
 
 def error_response(refusal: Refused) -> HttpResponse:
-    response = JsonResponse(error_body(refusal), status=refusal.status)
-    if isinstance(refusal, Throttled):
-        response["Retry-After"] = str(refusal.retry_after)
-    return response
+    return JsonResponse(error_body(refusal), status=refusal.status, headers=refusal.headers)

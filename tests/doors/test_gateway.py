@@ -241,6 +241,7 @@ def test_odd_messages_are_left_for_the_model_server_to_judge(chat, model, skill,
 
 def test_it_needs_a_token_and_a_model(client, viewer):
     assert client.post(URL).status_code == client.get("/v1/models").status_code == 401
+    assert client.post(URL)["WWW-Authenticate"] == "Bearer"
     assert "No model is set up" in viewer.api.post(URL, {"messages": INVOICE}).json()["error"]["message"]
     for wrong in ("/v1/responses", "/chat/completions"):
         assert "/v1/chat/completions" in viewer.api.post(wrong, {}).json()["error"]["message"]
