@@ -62,11 +62,14 @@ def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Sk
     }
     wanted, about = terms(name), terms(conversation.title)
     # A term is the start of a word, so the database can leave out the skills that share none.
-    likely = Q(pk__in=at_hand - {None}) | Q(name__iexact=name) | Q(slug=name.casefold())
+    likely = Q(name__iexact=name) | Q(slug=name.casefold())
     for term in sorted(wanted or about)[:MAX_TERMS]:
         likely |= Q(name__icontains=term)
     latest = updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision")
-    skills = list(dict.fromkeys([*latest.filter(likely), *latest[:MAX_CHOICES]]))
+    # A name must be tried on every skill. A title only orders the choices, so the latest that fit it will do.
+    alike = latest.filter(likely)[: None if name else 20 * MAX_CHOICES]
+    used = latest.order_by().filter(pk__in=at_hand - {None})
+    skills = list(dict.fromkeys([*used, *alike, *latest[:MAX_CHOICES]]))
     if name:
         exact = [skill for skill in skills if name.casefold() in (skill.name.casefold(), skill.slug)]
         meant = exact or [skill for skill in skills if wanted and wanted <= terms(skill.name)]

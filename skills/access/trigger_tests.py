@@ -49,7 +49,7 @@ class Result:
 
 
 def tests_in(actor: Actor) -> QuerySet[TriggerTest]:
-    return _with_skill_names(TriggerTest.objects.filter(skill__workspace=actor.workspace))
+    return _with_skill_names(TriggerTest.objects.filter(workspace_id=actor.workspace_id))
 
 
 def live_tests(actor: Actor) -> QuerySet[TriggerTest]:

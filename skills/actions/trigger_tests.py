@@ -37,7 +37,7 @@ def add_tests(*, actor: Actor, skill: Skill, tests: Iterable[Sequence[Any]]) -> 
         _require_room(len(known.keys() | wanted.keys()))
         changed = []
         for message, should_recall in wanted.items():
-            test = known.get(message) or TriggerTest(skill=skill, message=message)
+            test = known.get(message) or TriggerTest(workspace=actor.workspace, skill=skill, message=message)
             if test.should_recall != should_recall:
                 test.should_recall, test.author = should_recall, actor.user
                 test.save()

@@ -142,3 +142,10 @@ def test_a_paused_skill_needs_nothing(editor, skill):
 @pytest.mark.parametrize("query", ["days=0", "days=367", "days=x", "skill=x"])
 def test_a_bad_period_or_skill_is_refused(viewer, query):
     assert viewer.api.get(f"/api/v1/insights?{query}").status_code == 400
+
+
+def test_a_second_visit_adds_todays_recalls_to_the_same_past(editor, skill):
+    use(skill, timezone.now() - timedelta(days=1), count=3)
+    for today in (1, 2):
+        use(skill, timezone.now())
+        assert [day.recalls for day in usage_report(editor.actor, {"days": 2}).days] == [3, today]

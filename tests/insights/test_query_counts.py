@@ -60,7 +60,9 @@ def grow(person, model, numbers):
         Use.objects.create(skill=skill, version=1, door="api", user=user, at=now, **own)
         for round_id in range(3):
             Rating.objects.create(skill=skill, version=1, user=user, round_id=round_id, helpful=False, **own)
-        TriggerTest.objects.create(skill=skill, message=f"明天天气 {skill.pk}", should_recall=True, author=user)
+        TriggerTest.objects.create(
+            workspace=skill.workspace, skill=skill, message=f"明天天气 {skill.pk}", should_recall=True, author=user
+        )
         Proposal.objects.create(name=skill.name, skill=skill, author=user, cause="agent", **own)
         Proposal.objects.create(name=skill.name, status="rejected", decided_by=user, decided_at=now, **own)
         Event.objects.create(workspace_id=person.workspace.pk, action="skill.created", skill_id=skill.pk, actor=user)
