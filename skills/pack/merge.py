@@ -63,17 +63,14 @@ def merge_documents(base: Document, current: Document, draft: Document) -> Merge
     sections = {
         key: _merge_text(was.get(key, ""), now.get(key, ""), wanted.get(key, ""), conflicts) for key in now | wanted
     }
-    permissions = {
-        kind: [name for name in names if name in current.permissions.get(kind, ()) or name not in before]
-        for kind, names in _all_permissions(current, draft).items()
-        for before in [base.permissions.get(kind, ())]
-    }
+    if len({base.name, current.name, draft.name}) == 3:
+        conflicts.append(current.name)
     merged = replace(
         current,
-        name=draft.name if current.name == base.name else current.name,
+        name=current.name if draft.name == base.name else draft.name,
         description=_merge_text(base.description, current.description, draft.description, conflicts),
         body=_joined(sections, current.body),
-        permissions={kind: names for kind, names in permissions.items() if names},
+        permissions=_merge_permissions(base, current, draft),
     )
     return Merged(merged, conflicts)
 
@@ -145,6 +142,16 @@ def _all_permissions(first: Document, second: Document) -> dict[str, list[str]]:
         kind: list(dict.fromkeys([*first.permissions.get(kind, ()), *second.permissions.get(kind, ())]))
         for kind in first.permissions | second.permissions
     }
+
+
+def _merge_permissions(base: Document, current: Document, draft: Document) -> dict[str, list[str]]:
+    """What either side added is added, and what either side took away stays away."""
+    merged = {}
+    for kind, names in _all_permissions(current, draft).items():
+        was, now, wanted = (set(one.permissions.get(kind, ())) for one in (base, current, draft))
+        if kept := [name for name in names if name not in was or name in now & wanted]:
+            merged[kind] = kept
+    return merged
 
 
 def _blocks(text: str, *, keep_blank: bool = False) -> list[str]:

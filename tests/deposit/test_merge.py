@@ -48,6 +48,24 @@ def test_a_change_of_indent_or_list_mark_alone_survives_from_either_side(old, ne
         assert (merged.document.body, merged.conflicts) == (respaced.body.replace("Mix", "Stir"), [])
 
 
+def test_a_permission_that_either_side_took_away_stays_away():
+    sides = (["a", "b", "c"], ["b", "c", "theirs"], ["a", "c", "ours"])
+
+    merged = merge_documents(*(replace(BASE, permissions={"tools": tools}) for tools in sides))
+
+    assert merged.document.permissions == {"tools": ["c", "theirs", "ours"]}
+
+
+@pytest.mark.parametrize(
+    ("current", "draft", "name", "conflicts"),
+    [("Fry", "Bake", "Fry", []), ("Bake", "Steam", "Steam", []), ("Fry", "Steam", "Steam", ["Fry"])],
+)
+def test_a_new_name_survives_and_two_are_a_conflict(current, draft, name, conflicts):
+    merged = merge_documents(BASE, replace(BASE, name=current), replace(BASE, name=draft))
+
+    assert (merged.document.name, merged.conflicts) == (name, conflicts)
+
+
 def test_changes_to_one_line_are_a_conflict():
     assert merge_documents(BASE, edited("Bake.", "Fry."), edited("Bake.", "Steam.")).conflicts == ["2. Fry."]
 
