@@ -1,4 +1,4 @@
-"""Responses that carry a skill's bytes, for pages and the API alike."""
+"""Responses that carry a file or a zip, for pages and the API alike."""
 
 import tempfile
 from collections.abc import Callable, Iterable
@@ -27,15 +27,15 @@ def image_type(path: str) -> str | None:
     return IMAGE_TYPES.get(PurePosixPath(path).suffix.lower())
 
 
-def file_response(path: str, data: bytes) -> HttpResponse:
-    """Always a download, and sandboxed, so that HTML or SVG never runs as this site. An <img> can still show it."""
+def file_response(path: str, data: bytes, media_type: str | None = None, *, inline: bool = False) -> HttpResponse:
+    """A download, and sandboxed, so that HTML or SVG never runs as this site. With its type, an <img> can show it."""
     headers = {
-        "Content-Disposition": content_disposition_header(True, PurePosixPath(path).name) or "",
+        "Content-Disposition": content_disposition_header(not inline, PurePosixPath(path).name) or "",
         "Content-Security-Policy": "sandbox; default-src 'none'; style-src 'unsafe-inline'",
         "X-Content-Type-Options": "nosniff",
         "Cross-Origin-Resource-Policy": "same-origin",
     }
-    return HttpResponse(data, content_type=image_type(path) or "application/octet-stream", headers=headers)
+    return HttpResponse(data, content_type=media_type or "application/octet-stream", headers=headers)
 
 
 def version_zip(skill: Skill, number: int | None = None) -> FileResponse:

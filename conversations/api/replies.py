@@ -4,7 +4,6 @@ from typing import Any
 
 from django.http import HttpResponse
 from django.urls import path
-from django.utils.http import content_disposition_header
 from django.utils.translation import gettext as _
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -23,6 +22,7 @@ from conversations.actions.rounds import answer_confirmation, read_uploads, retr
 from conversations.agent import live, turn
 from conversations.models.conversation import Attachment, Step
 from conversations.models.round import Round, Status
+from skills.downloads import file_response
 
 
 class NewMessageSerializer(serializers.Serializer):
@@ -161,8 +161,7 @@ class Download(View):
     def get(self, request: Request, attachment_id: int) -> HttpResponse:
         """A file that you sent or a tool gave back."""
         file = get_attachment(self.actor, attachment_id)
-        headers = {"Content-Disposition": content_disposition_header(True, file.name)}
-        return HttpResponse(bytes(file.data), content_type="application/octet-stream", headers=headers)
+        return file_response(file.name, bytes(file.data))
 
 
 urlpatterns = [

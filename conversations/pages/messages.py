@@ -8,7 +8,6 @@ from django.shortcuts import render
 from django.urls import path
 from django.utils import timezone
 from django.utils.formats import date_format
-from django.utils.http import content_disposition_header
 from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views.decorators.cache import never_cache
@@ -27,6 +26,7 @@ from conversations.models.agent import Agent
 from conversations.models.conversation import Attachment, Conversation
 from conversations.pages.thread import turn_of, window
 from skills.access.skills import live_skills
+from skills.downloads import file_response
 from skills.pack.trigger_notes import split_notes
 
 SUGGESTIONS = 4
@@ -131,8 +131,7 @@ def download(request: HttpRequest, actor: Actor, attachment_id: int) -> HttpResp
     """Only a picture is shown in place. Anything else could be a page or a script, so it is only ever saved."""
     file = get_attachment(actor, attachment_id)
     is_image = file.kind == Attachment.Kind.IMAGE
-    response = HttpResponse(bytes(file.data), content_type=file.media_type if is_image else "application/octet-stream")
-    response["Content-Disposition"] = content_disposition_header(not is_image, file.name) or ""
+    response = file_response(file.name, bytes(file.data), file.media_type if is_image else None, inline=is_image)
     response["Cache-Control"] = "private, max-age=3600"
     return response
 

@@ -105,7 +105,7 @@ def _shown_text(data: bytes) -> str | None:
 def download(request: HttpRequest, actor: Actor, skill_id: int) -> HttpResponse:
     skill, wanted = get_skill(actor, skill_id), request.GET.get("path", "")
     version = servable_version(skill, whole_number(request.GET, "version", default=skill.version))
-    return file_response(wanted, get_file(version, wanted).data)
+    return file_response(wanted, get_file(version, wanted).data, image_type(wanted))
 
 
 @page(Role.EDITOR, "GET POST")

@@ -63,6 +63,13 @@ def test_html_and_svg_never_run_in_the_sites_origin(editor, skill, path):
     assert "<script>alert" not in editor.browser.get(editor.url("skill_files", skill.pk), {"path": path}).text
 
 
+def test_a_picture_has_its_own_type_for_the_page_and_the_schemas_type_in_the_api(editor, skill):
+    put(editor, skill, "assets/a.png", "picture")
+    shown = editor.browser.get(editor.url("download_file", skill.pk), {"path": "assets/a.png"})
+    fetched = editor.api.get(f"/api/v1/skills/{skill.pk}/files/assets/a.png")
+    assert (shown["Content-Type"], fetched["Content-Type"]) == ("image/png", "application/octet-stream")
+
+
 def test_a_viewer_browses_and_reads_without_controls(viewer, skill):
     url = viewer.url("skill_files", skill.pk)
     listing = viewer.browser.get(url).text
