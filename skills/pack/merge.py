@@ -61,7 +61,8 @@ def merge_documents(base: Document, current: Document, draft: Document) -> Merge
     conflicts: list[str] = []
     was, now, wanted = ({k: s.text for k, s in _sections(one.body).items()} for one in (base, current, draft))
     sections = {
-        key: _merge_text(was.get(key, ""), now.get(key, ""), wanted.get(key, ""), conflicts) for key in now | wanted
+        key: _merge_text(was.get(key, ""), now.get(key, ""), wanted.get(key, ""), conflicts)
+        for key in _merge_order(list(was), list(now), list(wanted))
     }
     if len({base.name, current.name, draft.name}) == 3:
         conflicts.append(current.name)
@@ -142,6 +143,21 @@ def _all_permissions(first: Document, second: Document) -> dict[str, list[str]]:
         kind: list(dict.fromkeys([*first.permissions.get(kind, ()), *second.permissions.get(kind, ())]))
         for kind in first.permissions | second.permissions
     }
+
+
+def _merge_order(base: list[Key], current: list[Key], draft: list[Key]) -> list[Key]:
+    """The order of the side that moved sections. One that only the other side has stays after its neighbour there."""
+    shared = set(base) & set(draft)
+    moved = [key for key in draft if key in shared] != [key for key in base if key in shared]
+    order, other = (draft, current) if moved else (current, draft)
+    followers: dict[Key | None, list[Key]] = {key: [] for key in (None, *order)}
+    last = None
+    for key in other:
+        if key in followers:
+            last = key
+        else:
+            followers[last].append(key)
+    return [key for leader, rest in followers.items() for key in (leader, *rest) if key]
 
 
 def _merge_permissions(base: Document, current: Document, draft: Document) -> dict[str, list[str]]:

@@ -48,6 +48,17 @@ def test_a_change_of_indent_or_list_mark_alone_survives_from_either_side(old, ne
         assert (merged.document.body, merged.conflicts) == (respaced.body.replace("Mix", "Stir"), [])
 
 
+@pytest.mark.parametrize("titles", ["NABC", "ANBC", "ANC", "CAB", "BNAC"])
+def test_a_section_that_either_side_added_renamed_or_moved_keeps_its_place(titles):
+    def written(titles, last="Text."):
+        return replace(BASE, body="".join(f"## {title}\n{last if title == 'C' else 'Text.'}\n\n" for title in titles))
+
+    base, rearranged, reworded = written("ABC"), written(titles), written("ABC", "Other text.")
+
+    for current, draft in [(rearranged, reworded), (reworded, rearranged)]:
+        assert merge_documents(base, current, draft).document == written(titles, "Other text.")
+
+
 def test_a_permission_that_either_side_took_away_stays_away():
     sides = (["a", "b", "c"], ["b", "c", "theirs"], ["a", "c", "ours"])
 
