@@ -14,13 +14,9 @@ from django_htmx.http import HttpResponseClientRedirect
 from audit.record import current_request_id
 from cadau.api.problems import refusal_problem
 from cadau.database import outage
-from cadau.errors import Forbidden, Held, Invalid, NotFound, Refused, TooLarge
+from cadau.errors import Fault, Forbidden, Held, Invalid, NotFound, Refused, TooLarge
 
 MACHINE_PATHS = ("/feeds/", "/api/v1/", "/mcp", "/v1/")
-
-
-class _Fault(Refused):
-    status = 500
 
 
 def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
@@ -61,8 +57,7 @@ def not_found(request: HttpRequest, exception: Exception) -> HttpResponse:
 
 
 def server_error(request: HttpRequest) -> HttpResponse:
-    fault = outage(sys.exception()) or _Fault(_("Something went wrong on the server. Its log has the details."))
-    return refusal_response(request, fault)
+    return refusal_response(request, outage(sys.exception()) or Fault())
 
 
 def csrf_failure(request: HttpRequest, reason: str = "") -> HttpResponse:

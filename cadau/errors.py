@@ -2,6 +2,8 @@
 
 from typing import TypeVar
 
+from cadau.i18n import gettext as _
+
 Row = TypeVar("Row")
 
 
@@ -45,6 +47,15 @@ class Throttled(Refused):
         super().__init__(message)
         self.retry_after = retry_after
         self.headers["Retry-After"] = str(retry_after)
+
+
+class Fault(Refused):
+    """What the caller is told of an error in the code, whose own text may hold anything."""
+
+    status = 500
+
+    def __init__(self) -> None:
+        super().__init__(_("Something went wrong on the server. Its log has the details."))
 
 
 class ModelFailed(Refused):

@@ -18,7 +18,7 @@ from django.utils.translation import gettext as _
 
 from audit.record import current_request_id
 from cadau.database import outage
-from cadau.errors import Forbidden, Refused
+from cadau.errors import Fault, Forbidden, Refused
 from cadau.jobs.models import Job, Status
 from cadau.workspaces.access import Actor, Door, actor_for_member
 
@@ -107,7 +107,7 @@ class Run:
                 logger.error("Job %d runs again when its lease ends. %s", job.pk, cause)
             else:
                 logger.exception("Job %d failed.", job.pk)
-                self._end(Status.FAILED, notes=[_("Something went wrong on the server. Its log has the details.")])
+                self._end(Status.FAILED, notes=[str(Fault())])
 
     def _own_row(self) -> QuerySet[Job]:
         return Job.objects.filter(pk=self.job.pk, attempt=self.job.attempt, status=Status.RUNNING)

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from audit.record import current_request_id
 from cadau import llm
 from cadau.database import outage, release_connection
-from cadau.errors import ModelFailed, Refused
+from cadau.errors import Fault, ModelFailed, Refused
 from cadau.workspaces.access import Actor, still_allowed
 from cadau.workspaces.actions.spending import meter, require_under_cap
 from cadau.workspaces.endpoints import chat_endpoint
@@ -64,7 +64,7 @@ def play(actor: Actor, round: Round) -> None:
             raise
         except Exception as error:
             refusal = error if isinstance(error, Refused) else outage(error)
-            cause = str(refusal or _("Something went wrong on the server. Its log has the details."))
+            cause = str(refusal or Fault())
             if refusal is None:
                 logger.exception("Round %s failed", round.pk)
             with suppress(DatabaseError):

@@ -9,7 +9,6 @@ import anyio
 from asgiref.sync import async_to_sync, sync_to_async
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
-from django.utils.translation import gettext as _
 from mcp.extensions.skills.server import Skills
 from mcp.server import apply_extensions
 from mcp.server.lowlevel import Server
@@ -18,7 +17,7 @@ from mcp.shared.exceptions import MCPError
 from mcp_types import INTERNAL_ERROR, INVALID_PARAMS
 
 from cadau.database import outage
-from cadau.errors import Refused
+from cadau.errors import Fault, Refused
 from cadau.workspaces.access import Actor
 from cadau.workspaces.links import absolute_url
 from skills.mcp import resources, tools
@@ -91,7 +90,7 @@ def _handler(function: Callable[..., Any], *extras: str) -> Callable[[Any, Any],
         except Exception as error:
             # Left to the SDK, the exception's own text would go to the caller.
             logger.exception("MCP %s failed", context.method)
-            cause = outage(error) or _("Something went wrong on the server. Its log has the details.")
+            cause = outage(error) or Fault()
             raise MCPError(code=INTERNAL_ERROR, message=str(cause)) from None
 
     return handle
