@@ -4,7 +4,10 @@ from contextlib import contextmanager
 from django import forms
 from django.forms.renderers import TemplatesSetting
 
-from cadau.errors import Conflict, Invalid, Stale, TooLarge
+from cadau.errors import Conflict, Invalid, Refused, Stale, TooLarge
+
+# The refusals that typing something else can put right.
+CORRECTABLE = (Invalid, Conflict, Stale, TooLarge)
 
 
 class Renderer(TemplatesSetting):
@@ -26,5 +29,9 @@ def refusals_on(form: forms.BaseForm) -> Iterator[None]:
     """Show an action's refusal on the form, so that the page comes back with what was typed."""
     try:
         yield
-    except (Invalid, Conflict, Stale, TooLarge) as refusal:
-        form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
+    except CORRECTABLE as refusal:
+        show_refusal(form, refusal)
+
+
+def show_refusal(form: forms.BaseForm, refusal: Refused) -> None:
+    form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))

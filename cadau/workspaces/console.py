@@ -14,7 +14,8 @@ from django.urls import reverse
 from django.utils.http import urlencode
 from django.utils.translation import gettext as _
 
-from cadau.errors import Conflict, Invalid, NotFound, Refused, Stale, TooLarge
+from cadau.errors import NotFound, Refused
+from cadau.forms import CORRECTABLE, show_refusal
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.models.workspace import Workspace
 from cadau.workspaces.operators import SiteActor
@@ -73,7 +74,7 @@ class Console(admin.ModelAdmin):
     def changeform_view(self, request: Any, *args: Any, **options: Any) -> HttpResponse:
         try:
             return super().changeform_view(request, *args, **options)
-        except (Invalid, Conflict, Stale, TooLarge) as refusal:
+        except CORRECTABLE as refusal:
             # Its transaction has rolled back. The second time round, the form shows the refusal beside what was typed.
             request.refusal = refusal
             return super().changeform_view(request, *args, **options)
@@ -81,9 +82,7 @@ class Console(admin.ModelAdmin):
     def get_form(self, request: Any, obj: Any = None, change: bool = False, **options: Any) -> type[forms.ModelForm]:
         form: Any = super().get_form(request, obj, change, **options)
         if refusal := getattr(request, "refusal", None):
-            form.clean = lambda self: self.add_error(
-                refusal.field if refusal.field in self.fields else None, str(refusal)
-            )
+            form.clean = lambda self: show_refusal(self, refusal)
         return form
 
     def save_model(self, request: HttpRequest, obj: Any, form: Any, change: bool) -> None:
