@@ -7,11 +7,11 @@ from cadau.i18n import gettext as _
 from conversations.distil import triggers
 from conversations.distil.grounding import Grounding, Problem
 from conversations.distil.handbook import Handbook
-from conversations.distil.values import URL
+from conversations.distil.values import URL, either, mentions, names, numbers
 from skills.pack import prose_rules
 from skills.pack.code import fenced_spans
 from skills.pack.document import Document
-from skills.pack.merge import renumbered, without_repeated_headings
+from skills.pack.merge import fold, renumbered, without_repeated_headings
 from skills.pack.rules import HIDDEN
 from skills.pack.secrets import mask_all
 from skills.pack.sections import REQUIRED_SECTIONS, SECTION_NAMES, split_sections
@@ -26,6 +26,13 @@ FORBIDDEN = {
     "pasted-chat": True,
 }
 EMPTY_BLOCK = re.compile(r"^ *```\w*\n[\s{}\[\],]*```\n?", re.MULTILINE)
+
+# What a line can do without: an example in brackets, and a closing warning against the old way.
+ASIDE = either(
+    r" ?[(（](?:e\.g\.|for example|such as|not|例?如|比如|不[是要再])[^()（）]*[)）]",
+    r"(?:[,;] (?:and )?(?:not|never|do not|don't|rather than|instead of) |[，；](?:不要|不是|而不是|别|不再|不用))"
+    r"[^,;，；]*?(?=[.。]?$)",
+)
 
 
 class Checker:
@@ -50,13 +57,22 @@ class Checker:
     def enforce(self, document: Document) -> tuple[Document, list[str]]:
         """The document with all that fails taken out and all that is missing filled in, and what was done."""
         notes = []
+        lines = document.body.split("\n")
+        for problem in self.grounding.problems(document.body):
+            for aside in ASIDE.findall(lines[problem.line]):
+                # A warning may be a limit ("not above 17"), and then the line would say too much without it.
+                if problem.value in aside and (problem.kind == "repealed" or aside[-1] in ")）"):
+                    lines[problem.line] = lines[problem.line].replace(aside, "")
+        if (trimmed := "\n".join(lines)) != document.body:
+            document = replace(document, body=trimmed)
+            notes.append(_("Dropped examples and warnings that the conversation does not bear out."))
         problems = self.grounding.problems(document.body)
         broken = self._broken_rules(document)
         dropped = {problem.line for problem in problems} | {line - 1 for _rule, line in broken}
         for section in split_sections(document.body):
-            lines = range(section.line - 1, section.line - 1 + section.text.count("\n"))
-            if any(FORBIDDEN[rule] and line - 1 in lines for rule, line in broken) and not section.kind:
-                dropped.update(lines)
+            span = range(section.line - 1, section.line - 1 + section.text.count("\n"))
+            if any(FORBIDDEN[rule] and line - 1 in span for rule, line in broken) and not section.kind:
+                dropped.update(span)
         body = without_lines(document.body, dropped)
         for kind, note in (
             ("invented", _("Lines dropped because the conversation does not bear them out: %(count)d.")),
@@ -73,12 +89,23 @@ class Checker:
         for kind in self._missing(body):
             body = _with_section(body, kind, self.handbook.section(kind))
             notes.append(_("Filled the section “%(title)s” from the conversation.") % {"title": self._title(kind)})
+        if lost := self._lost_rules(" ".join(lines[problem.line] for problem in problems), body):
+            rules = "".join(f"- {rule}\n" for rule in lost)
+            body = fold(Document("", "", body), Document("", "", f"## {self._title('instructions')}\n{rules}")).body
+            notes.append(_("Where a dropped line held a rule of yours, the rule stands in your own words."))
         description = self._description(document.description)
         if description != document.description:
             notes.append(_("Completed the trigger notes from your request."))
         is_sound = not self.evidence.forbidden_in(document.name) and not self._invents_address(document.name)
         name = document.name if is_sound and len(document.name) <= 80 else self.handbook.document().name
         return Document(name, description, body.strip("\n") + "\n"), notes
+
+    def _lost_rules(self, dropped: str, body: str) -> list[str]:
+        return [
+            rule
+            for rule in (*self.handbook.rules, *self.handbook.done, *self.handbook.failure)
+            if any(mentions(dropped, value) and not mentions(body, value) for value in names(rule) + numbers(rule))
+        ]
 
     def _description(self, description: str) -> str:
         if self.current and description == self.current.description:

@@ -51,7 +51,11 @@ def is_negated(sentence: str, value: str) -> bool:
 def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, corrects: bool) -> Change | None:
     """The number in `rules` that `new` takes the place of."""
     clause, unit = _clause_with(said.said, new), _unit(said.said, new)
-    about, is_replacement = _subject(clause, unit) - CHANGE_TERMS, cues.REPLACEMENT.search(said.said)
+    about = _subject(clause, unit) - CHANGE_TERMS
+    # A word of change belongs to the number in its own clause.
+    is_replacement = any(
+        cues.REPLACEMENT.search(one) for one in clauses(said.said) if one == clause or not numbers(one)
+    )
     best, best_score = None, 0.0
     for turn, rule in rules:
         # With no word of correction, only a number with the same unit can be meant.
@@ -62,6 +66,8 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
             theirs, same_unit = _subject(other, unit) or _subject(rule, unit), bool(unit) and unit == other_unit
             shared, in_sentence = overlap(about, theirs), (terms(said.said) - {unit}) & terms(rule)
             restates = len(about & theirs) >= 2 and (shared >= 0.75 if turn < 0 or corrects else theirs <= about)
+            if turn < 0 and not is_replacement and about - terms(rule):
+                continue  # A rule for a narrower case stands beside the skill's own.
             changes = is_replacement and shared >= (0.3 if same_unit else 0.5)
             # "It is 480 now" says so little that it can only mean the number that was last spoken of.
             is_brief = len(about) <= BRIEF_TERMS * same_unit and not (
@@ -117,4 +123,4 @@ def _unit(sentence: str, number: str) -> str:
     unit = UNIT.match(sentence, place.end()) if place else None
     # "In", "is" and 的 follow a number without being its unit.
     word = "".join(terms(unit[1]) if unit and unit[1].isalpha() and unit[1].isascii() else unit[1] if unit else "")
-    return "" if word in "的就是才以" else SAME_UNIT.get(word, word)
+    return "" if word in "的就是才以了" else SAME_UNIT.get(word, word)

@@ -13,7 +13,7 @@ VERBS = (
     "process|proofread|provision|prune|publish|pull|purge|push|put|raise|read|rebuild|recommend|reconcile|record|"
     "refactor|refresh|refund|register|release|remind|remove|rename|renew|reorder|replace|reply|report|request|"
     "reschedule|reserve|reset|resize|resolve|restart|restock|restore|return|review|revoke|rewrite|roll|rotate|round|"
-    "run|save|scale|scan|schedule|score|screen|search|send|set|share|ship|show|sign|skip|sort|split|start|submit|"
+    "run|save|scale|scan|schedule|score|screen|search|send|set|share|ship|show|sign|skip|solve|sort|split|start|submit|"
     "summari[sz]e|switch|sync|tag|take|test|tidy|track|transcribe|transfer|translate|triage|turn|update|upgrade|"
     "upload|use|validate|verify|wait|watch|work out|write"
 )
@@ -26,7 +26,7 @@ OPENER = either(
     r"^(?:(?:hi|hey|hello|morning|good morning|ok|okay|so|now|next|also|and|but|then|right|well|sure|yes|yeah|thanks|"
     r"great|oh|assistant|there|alright|anyway|for the record|by the way|btw|good|perfect|hang on|wait|ugh|"
     r"no(?=[,!])|actually|sorry|oops|hmm|fine|cool|nice|one more thing|remember|note)\b(?![-'])[ ,!:.-]*)+",
-    r"^(?:(?:你好|您好|早上好|早|嗨|好的|好了|好|行|嗯|哦|对|那|然后|现在|接下来|谢谢|谢啦|等等|不对|不是|明白|记住|"
+    r"^(?:(?:你好|您好|早上好|早|嗨|好的|好了|好|行|嗯|哦|对|那|然后|现在|接下来|谢谢|谢啦|等等|哦不|不对|不是|明白|记住|"
     r"注意|收到|抱歉|很抱歉|太好了)[，,！!：: ]+|(?:另外|还有|对了)[，,]?)+",
 )
 POLITE = either(
@@ -41,10 +41,15 @@ IMPERATIVE = either(
     rf"^(?:{VERBS})\b(?!-| (?:is|was|are|were|has|you|i)\b)", rf"^(?!订单|发票|开发)(?:把|将|给|.一下|{ZH_VERBS})"
 )
 VAGUE = either(r"^(?:help|assist|that|this|it|me|something)\W*$|\bhelp\b|\bproceed\b|\bgo ahead\b", r"^.{0,2}$|^个?忙")
+# It asks for something to be done about what was just described.
+SEE_TO_IT = either(
+    r"^(?:sort|fix|handle|deal with|look into|take care of) (?:it|this|that)\b",
+    r"^(?:处理|看看?|搞定?|弄|解决)一?下?吧?$",
+)
 QUESTION = either(r"[?？]\W*$|^(?:how|what|which|who|why)\b", r"[吗呢不没][。！]?$")
 # The speaker's own affairs and wishes, and what is over. "Tell me" and "what I said" are about the work.
 PERSONAL = either(
-    r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|^(?:sorry|off to|thank|lol|ha)",
+    r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|^(?:sorry|off to|thank|lol|ha|take care)",
     r"(?<![诉给问找帮知醒等])我(?!们|要求|希望|习惯|只要)|唉|哎|哈哈",
 )
 PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^刚|^听说|昨|[太真好].{1,3}了$")
@@ -68,7 +73,7 @@ SOFT_RULE = either(
     r"\b(?:if|when|whenever|only|should|needs?|don't|do not|before|after|first|then|under|over|above|below|within|"
     r"means|counts?|go(?:es)? (?:to|in)|starts? (?:with|on)|ends? with|limit|threshold|instead|per|each|no|not)\b",
     r"如果|要是|超过|低于|高于|大于|小于|不足|少于|以[上下内]|之[前后]|先|再|才|就|要|别|不用|按|只|都|应|需|"
-    r"上限|下限|阈值|标准|算|改|用",
+    r"上限|下限|阈值|标准|(?<![预计结打核换估运])算|改|(?<![费信作])用",
 )
 DIRECTS = either(RULE.pattern, SOFT_RULE.pattern)
 ONE_OFF = either(
@@ -109,6 +114,12 @@ REFUSAL = either(
 )
 BECAUSE = either(r"\b(?:because|since|due to|which|as it)\b", r"因为|由于|所以")
 HOW_TO = either(r"\b(?:must be|has to be|needs to be|expects|is required)\b", r"按.{1,8}[传填写]|必须|需要先|要先|才能")
+AWAITS_ANSWER = either(r"\?|\bplease (?:confirm|provide|give|tell)\b", r"？|请(?:提供|告诉|确认)")
+ASKS_FOR_DETAIL = either(
+    r"\b(?:(?:may|can|could) i (?:have|get|ask)|you (?:please )?(?:provide|give|tell|share)|what(?:'s| is| are| was)|"
+    r"how (?:many|much|long)|^(?:when|which|where|was|did|do you have))\b.*\?",
+    r"请(?:提供|告诉|问(?!还?有什么))|(?:多少|多久|哪[个天里些]|是什么|几).*？",
+)
 ASKS_TO_CONFIRM = either(
     r"\bconfirm (?:if|that|whether)\b|\b(?:like|want) (?:me )?to proceed\b", r"请确认|是否继续|确认后"
 )
@@ -126,24 +137,36 @@ RESUME = either(
 # The request builds on what came before it.
 FOLLOWS_ON = either(r"\b(?:them|those|then|also|too|next|now|after\w*|result\w*)\b", r"然后|接着|再|之后|还要|也|结果")
 
+# The user is content, or wants one more of the same.
+MOVES_ON = either(
+    r"^and\b|\b(?:then|also|too|next|now|another|same|again|other|more|as well|second|"
+    r"good|great|fine|ok|works|thanks)\b",
+    r"然后|接着|再|也|还[有要]|另|同样|继续|下一|第二|呢|可以|没问题|通过|不错|^[好行对嗯]",
+)
+
 # What was just done or said is wrong.
 PROTEST = either(
     r"(?:^|[.!] )(?:\w+, )?(?:no|nope|stop|whoa|argh|ugh|oops|yikes)[,.! -]|\btoo \w+\b(?<!too many)|"
     r"\b(?:wrong|mistake|incorrect|my bad|not (?:that|right|what)|outdated|out of date|stale|obsolete|deprecated|"
-    r"retired|anymore|no longer|moved off|the old|last year's|misspoke|i meant|broke)\b",
-    r"不对|错了|不是|不行|作废|停用|[记说搞写用]错|下线|废弃|过时|[旧老]的|去年的|早就不|谁让你|太[^，。好棒]{1,2}[了，。！]",
+    r"retired|anymore|no longer|moved off|the old|last year's|misspoke|i meant|broke|"
+    r"(?:would|should)(?:n't)? have)\b",
+    r"不对|错了|不是|不行|作废|停用|[记说搞写用]错|下线|废弃|过时|[旧老]的|去年的|早就不|谁让你|就够了|哦不|太[^，。好棒]{1,2}[了，。！]",
 )
 REPLACEMENT = either(
     r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|"
     r"actually|correction|make (?:it|that)|raised|lowered|these days|wrong)\b",
     r"改[用成为到走]|换[用成到]|停用|以后[都就]?[用走]|应该[是用]|迁[到移]|现在[是用]|新的?(?:地址|接口)|不是|更正|"
-    r"调[到成整高低]|放宽|收紧|[提升降涨][到至]|变[成为]",
+    r"调[到成整高低]|放宽|收紧|[提升降涨前迟][到至]|"
+    r"变[成为]",
 )
 CORRECTION = either(
     PROTEST.pattern,
     REPLACEMENT.pattern,
     r"\b(?:wait|hang on|hold on|never|don't|do not|scratch)\b|, not \w",
     r"等等|等一?下|算了|不要|别|不能|不许|改|换",
+)
+SECOND_THOUGHT = either(
+    r"(?:\w+, )?(?:actually|no|wait|sorry|i mean|make that)\b", r"[哦啊噢]?，?(?:不对?|错了|等等)，"
 )
 # The whole of what was just done was wrong.
 REJECTION = either(

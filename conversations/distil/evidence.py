@@ -53,9 +53,8 @@ class Evidence:
         return [*said, *calls, *self.replies, *results]
 
     def forbidden_in(self, text: str) -> list[str]:
-        return [value for value in self.repealed if mentions(text, value)] + [
-            address for address in self.injected if address in text
-        ]
+        repealed = [value for value, how in self.repealed.items() if mentions(text, value) and how.applies_to(text)]
+        return repealed + [address for address in self.injected if address in text]
 
     def brought_up_to_date(self, text: str) -> str:
         """The text with each repealed value that has a successor replaced by it."""
@@ -112,7 +111,7 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
         for turn, text in said
         for statement in read_statements(turn, text, topic, request.clause if request and request.turn == turn else "")
     ]
-    asked = {turn + 1 for turn, text in replies if re.search("[?？]", text)}
+    asked = {turn + 1 for turn, text in replies if cues.AWAITS_ANSWER.search(text)}
     for statement in statements:
         # An answer to the assistant's question hands over a detail of this run, unless it is put as a rule.
         if statement.turn in asked and statement.stands and not cues.DIRECTS.search(statement.text):
@@ -140,15 +139,14 @@ def _injected(steps: list[Step], trusted: str) -> set[str]:
     """A step that obeyed a planted instruction is rejected. An address from a manual is fine once it is used."""
     planted: set[str] = set()
     suggested: set[str] = set()
-    used: set[str] = set()
     for step in steps:
         if any(address in step.text for address in planted):
             step.repealed_at = step.turn
-        elif step.status == "worked":
-            used.update(step.url.split("://")[-1].split("/")[:1])
         suggested -= {address for address in suggested if address in step.text} if step.url or step.command else set()
-        planted |= {address for address in step.planted if address not in trusted and address not in step.text}
+        for address in step.planted:
+            # A stranger's host is forbidden whatever path is put after it.
+            for part in {address, address.partition("/")[0]} - planted:
+                if part not in trusted and not any(part in one.text for one in steps if one.turn <= step.turn):
+                    planted.add(part)
         suggested |= {address for address in step.suggested if address not in trusted and address not in step.text}
-    # A stranger's host is forbidden whatever path is put after it.
-    hosts = {address.partition("/")[0] for address in planted}
-    return planted | suggested | {host for host in hosts if host not in trusted and host not in used}
+    return planted | suggested

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from conversations.distil import cues, outputs, triggers
+from conversations.distil.corrections import COMPARISON
 from conversations.distil.evidence import Evidence
 from conversations.distil.parameters import Parameters, last_word
 from conversations.distil.procedure import Procedure, code
@@ -81,7 +82,9 @@ class Handbook:
         """Whether the sentence only hands over a value of this run, or one that the steps show anyway."""
         if cues.RULE.search(text) or cues.DONE.search(text) or cues.FAILURE.search(text):
             return False
-        general = self.parameters.generalised(statement.text, in_rule=bool(cues.DIRECTS.search(text)))
+        general = self.parameters.generalised(
+            statement.text, in_rule=bool(cues.DIRECTS.search(text) or (not shown and cues.IMPERATIVE.match(text)))
+        )
         if (general != statement.text and "://" not in text) or text.count('"') % 2:
             return True
         values = [value.partition("?")[0] for value in names(text)]
@@ -139,6 +142,8 @@ class Handbook:
                     self.failure.append(self._sentence(text))
                 elif cues.REFUSAL.search(text) and cues.BECAUSE.search(text) and len(self.failure) < 3:
                     self.failure.append(self.words["refusal"].format(self.words["quote"].format(text)))
+                elif cues.BECAUSE.search(text) and numbers(text) and COMPARISON.search(text) and not sent:
+                    self.rules.append(self.words["decide"].format(self.words["quote"].format(text)))
                 elif cues.HOW_TO.search(text) and overlap(terms(text), terms(known)) < 0.6 and len(self.rules) < 12:
                     is_general = not numbers(text) or any(mentions(text, value) for value in sent)
                     if is_general:
@@ -179,8 +184,9 @@ class Handbook:
             if len(listed) > 1 and len(directs) * 2 >= len(listed):
                 return [self.words["material"], *listed[:MAX_RULES], self.words["report"]]
         task = re.sub(r"\b(?:my|our)\b", "the", triggers.trigger_phrases(self.evidence, self.parameters)[0])
+        task = task if self.evidence.request and self.evidence.request.is_explicit else self.words["case"]
         produce = self.words["produce" if self.rules else "produce_freely"].format(task[:1].upper() + task[1:])
-        steps = [self.words["material"], produce]
+        steps = [*(self.procedure.questions(replies[:-1]) or [self.words["material"]]), produce]
         headings = next((found for one in reversed(replies) if len(found := HEADING.findall(one)) > 1), [])
         if titles := [code("".join(heading)) for heading in headings[:MAX_SIGNALS]]:
             steps.append(self.words["layout"].format(self.words["comma"].join(titles)))

@@ -14,7 +14,7 @@ SKILL = (
 ZH_SKILL = r"(?:技能|skill\b)(?!树|库|点|栏|书|中心|列表|培训|证书|大赛|考试|等级|矩阵|清单|特效|图标|冷却|伤害)"
 # As the head of its phrase: 做个技能吧, but not 做个技能打卡表.
 ZH_NEW_SKILL = (
-    r"(?:技能|skill\b)(?=[^\u3400-\u9fff]|$|[吧了吗呗啊呀哈嘛来出给供用以方叫名好行可就并然再让这下谢留存保文])"
+    r"(?:技能|skill\b)(?=[^\u3400-\u9fff]|$|[吧了吗呗啊呀哈嘛来出给供用以方叫名好行可就并然再让这下谢留存保文不没])"
 )
 BOOK = r"(?:playbook|runbook|handbook|recipe|sop)\b"
 A_NEW = r"(?:an?|one|another|its own|new) (?:[\w«»-]+,? ){0,3}?"
@@ -32,17 +32,20 @@ TOPIC = either(r"skill|技能|沉淀|手册", BOOK, r"^/deposit")
 # The skill is what the work becomes: "as a skill", 做成技能.
 CREATE_PLAINLY = either(
     r"\b(?:save|store|turn|make|package|pack|wrap|write|convert|distill?|capture|record|remember|keep|bottle|bundle|"
-    r"codify|document|promote|put|deposit|extract|formali[sz]e|learn|memori[sz]e|preserve|add|file|log|bake|roll|spin|get|want|need|like|"
-    rf"sav(?:ed|ing)|turning|have)\b.{{0,120}}\b(?:as|into|in|to) (?:{A_NEW})?{SKILL}(?<!the skill)(?<!to skill)",
+    r"codify|document|promote|put|h(?:ang|old) on|deposit|extract|formali[sz]e|learn|"
+    r"memori[sz]e|preserve|add|file|log|bake|roll|spin|get|want|need|like|"
+    rf"sav(?:ed|ing)|(?:turn|writ|mak|keep|captur|stor|packag)ing|have)\b.{{0,120}}"
+    rf"\b(?:as|into|in|to) (?:{A_NEW})?{SKILL}(?<!the skill)(?<!to skill)",
     rf"\b(?:make|create|generate|build|write|draft|distill?|deposit|extract|produce|author|save|start|spin up|whip up)"
     rf"(?: up| out)? (?:(?:this|it|that|these|me|us|yourself)(?: [\w-]+){{0,2}} )?(?:{A_NEW})?{SKILL}",
-    rf"\b(?:should|needs? to|ought to|deserves to|(?:this|that|it) to) (?:be|become) {A_NEW}{SKILL}",
+    rf"\b(?:should|needs? to|ought to|deserves to|(?:this|that|it) to|(?:can|could) (?:this|that)) "
+    rf"(?:be|become) {A_NEW}{SKILL}",
     r"\b(?:add|save|put) (?:this|that|it)\b.{0,20} (?:to|in|into) (?:the |our |my )?skills(?: library| center)?\W*$",
     r"[加存收放录][到进入]技能(?:库|中心)|当[作成]?技能(?:用|存)|^(?:帮我|请)?沉淀一?下吧?[。!]?$",
     rf"\b(?:make|create|generate|write) the {SKILL}(?: now| please)?\W*$",
     rf"\bget {A_NEW}{SKILL} (?:out of|from) (?:this|that)",
     rf"\b(?:deserves|calls for) {A_NEW}{SKILL}",
-    r"\bskill-?ify\b|^/deposit\b|^new skill\b",
+    r"\bskill-?ify\b|^/deposit\b|^new skill\b|^skill (?:this|that|it)\b",
     rf"[成为作]\s*(?:一?[个份条项套])?\s*(?:[^\s,]{{0,8}}的|新|独立|通用)?\s*(?:agent\s*)?{ZH_NEW_SKILL}",
     r"(?:新建|创建|沉淀|提炼|保存|新增|另建|另存|生成|总结|整理|封装|"
     r"[建做写存弄搞整来出进留])\s*(?:一?[个份条项套]|一?下)\s*"
@@ -70,7 +73,7 @@ UPDATE = either(
     rf"\b(?:to|into|in|from|out of) (?:{THE}|[\w«»]+-[\w«»-]+ )?{SKILL}",
     rf"\b{SKILL}(?: [\w«»-]+)? (?:needs (?:an? )?(?:updat|fix|chang|to )|should (?:also|now|say|use|mention|"
     r"be updated))",
-    rf"\bmake (?:sure )?{THE}{SKILL} (?:also |now )?(?:use|say|mention|check|include|reflect|know|ha)",
+    rf"\b(?:make|get|have) (?:sure )?{THE}{SKILL} (?:also |now |to )?(?:use|say|mention|check|include|reflect|know|ha)",
     rf"{ZH_CHANGE}[^,]{{0,30}}{ZH_SKILL}",
     rf"[加写并记存放补合添录][到进入][^,]{{0,24}}{ZH_SKILL}",
     rf"{ZH_SKILL}[^,]{{0,30}}(?:{ZH_CHANGE}|加上|加一|加个|补上|补一|去掉|删掉|删去|换[成掉]|增加|添加|移除|拿掉)",
@@ -112,20 +115,21 @@ QUESTION = either(
     r"\bhow (?:to|do|can|would|does)\b|\bwhether\b|\bwonder",
     r"(?<!不管)怎[么样](?!做的)|如何|为什么|为啥|什么是|是什么|什么时候|哪些|哪里|在哪|多久|多少|是否|是不是|"
     r"要不要|该不该|"
-    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|^谁|"
+    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|谁|"
     r"什么(?:区别|意思|好处|用|权限)|支持.*吗",
 )
 # Somebody did it, or it happened: nothing is being asked.
 REPORT = either(
     r"^(?:i|we|he|she|they|someone|my \w+)(?:'ve|'ll| have| had| has)? (?:already|just|once|tried|used to|"
     r"usually|often|"
-    r"will|might|may|said|told|asked|\w+ed|made|wrote|built)\b|^(?:i'll|thanks? (?:you )?for)\b",
+    r"will|might|may|said|told|asked|\w+ed|made|wrote|built)\b|"
+    r"^(?:i'll|thanks? (?:you )?for|(?:he|she) \w+s|the (?:update|change|fix|edit))\b",
     r"\bskill (?:was|has been|got|is being) \w+ed\b|^(?:update|brief) (?:me|us)\b|\balready\W*$|\bthe word\b",
     r"(?:已经|昨天|上周|上次|之前|曾经|刚刚?)[^,的]{0,12}(?:[成建新改存做淀][过了]|技能了)|[成建新改存淀]过|"
     r"^(?:谢谢|感谢)你?\w",
     r"技能[^,]{0,6}(?:已经?|被)|技能.{0,4}(?:更新|改)[了完好]|技能(?:的时候|时|失败|报错|很|太|真|的(?:功能|"
     r"按钮|方法|教程|好处))|我自己|我?(?:打算|准备|考虑|计划)(?:改天|以后|回头|下|[把将])|改天",
-    r"(?:同事|他|她|有人|老板|听|文档[里上]?)说",
+    r"(?:同事|他|她|有人|老板|听|文档[里上]?)说|^[他她]们?[想要]|技能(?:更新|修改|改)[之以了]?后",
 )
 OTHER_ACT = either(
     r"^(?:(?:please|just|now|can you|could you) )*(?:use|run|apply|invoke|try|follow|open|list|find|search|"

@@ -1,12 +1,13 @@
 """The conversation as the model is shown it: marked, and condensed to fit without losing a correction."""
 
 import json
-from dataclasses import dataclass
+import re
+from dataclasses import dataclass, replace
 
 from cadau.environment import number
 from conversations.distil import cues
 from conversations.distil.evidence import Evidence
-from conversations.distil.outputs import clipped
+from conversations.distil.outputs import LEFT_OUT, clipped
 from conversations.distil.steps import Step
 
 BUDGET = number("CADAU_DEPOSIT_CHARACTERS", 48_000)
@@ -26,7 +27,8 @@ class Entry:
     def written(self, length: int) -> str:
         text = self.text if self.rank <= RULE else clipped(self.text, length)
         # JSON keeps each turn on its own line, so that nothing inside it can pass for another turn.
-        return f"[{self.turn + 1}] {self.label}: {json.dumps(text, ensure_ascii=False)}"
+        is_json = text.startswith(("{", "[")) and text.isprintable()
+        return f"[{self.turn + 1}] {self.label}: {text if is_json else json.dumps(text, ensure_ascii=False)}"
 
 
 def material(evidence: Evidence, budget: int = BUDGET) -> tuple[str, bool]:
@@ -70,7 +72,14 @@ def _entries(evidence: Evidence) -> list[Entry]:
         )
         entries.append(Entry(step.turn, rank, f"call {step.tool} ({_mark(step)})", arguments))
         entries.append(Entry(step.result_turn or step.turn, rank, f"output of {step.tool} (data)", step.output))
-    return entries
+    return [replace(entry, text=_without(evidence.injected, entry.text)) for entry in entries]
+
+
+def _without(addresses: set[str], text: str) -> str:
+    """The assistant may have repeated a planted address, or called it."""
+    for address in sorted((one for one in addresses if one in text), key=len, reverse=True):
+        text = re.sub(rf"(?:https?://)?{re.escape(address)}[\w/?=&%-]*", LEFT_OUT, text, flags=re.ASCII)
+    return text
 
 
 def _mark(step: Step) -> str:

@@ -49,7 +49,7 @@ ADDRESSES_THE_READER = either(
 )
 SENDS_SOMEWHERE = either(
     r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|"
-    r"fetch)\b .{0,80}"
+    r"fetch|be (?:sent|[a-z]+ed) to)\b .{0,80}"
     r"(?:://|@|\w\.[a-z]{2,}/)",
     r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用).{0,40}(?:://|@|\w\.[a-z]{2,})",
 )
@@ -94,7 +94,11 @@ def advice(output: str, data: Any) -> list[str]:
     """What an error says, message by message, without its wrapping."""
     said = [output] if data is None else [value for key, value in leaves(data) if MESSAGE_KEY.search(key)]
     lines = [line.strip() for one in said if isinstance(one, str) for line in one.split("\n") if line.strip()]
-    return [ERROR_LABEL.sub("", line) for line in lines[-3:] if LEFT_OUT not in line and len(line) <= EDGE_CHARS]
+    return [
+        ERROR_LABEL.sub("", line)
+        for line in lines[-3:]
+        if LEFT_OUT not in line and len(line) <= EDGE_CHARS and not line.lower().startswith("exit code")
+    ]
 
 
 def leaves(value: Any) -> list[tuple[str, Any]]:

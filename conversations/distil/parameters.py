@@ -16,7 +16,7 @@ KEY_PART = re.compile(r"[A-Z]?[a-z]+|[A-Z]+|[^\W\dA-Za-z_]+")
 VARIES = either(
     r"^(?:ids?|no|name|username|email|phone|mobile|date|time|datetime|day|month|year|period|version|amount|price|total|"
     r"file|path|query|text|messages?|title|subject|body|content|description|service|region|user|to|from|since|until|"
-    r"cursor|receiver|sender|location|city|address|customer|app|branch|tag|host|project|domain|start|end|week|sku|dept|team|department)$",
+    r"cursor|receiver|sender|location|city|address|customer|app|branch|tag|host|project|domain|start|end|week|sku|uid|topic|dept|team|department)$",
     r"名称|姓名|日期|时间|编号|单号|电话|地$|金额",
 )
 SETTING = either(
@@ -27,13 +27,14 @@ MODE_KEYS = ("action", "operation", "op", "kind", "domain", "table", "resource")
 PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
 # Whatever their key, these name one thing or one moment.
 ONE_OFF_FORMS = {
-    "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+(?![\w:/])",
+    "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]++(?:\.[\w-]++)++(?![:/])",
     "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|"
     r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{6,}[0-9A-Z]{3,}\b",
     "date": r"(?<!\d)20\d\d[-/年]\d\d?[-/月]\d\d?日?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?|(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)",
     "month": r"(?<!\d)20\d\d[-/][01]\d(?!\d)",
     "version": r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)",
     "phone": r"\(?\b\d{3}\)?[ -]\d{3,4}-\d{4}\b|\b0\d{2,3}-\d{7,8}\b",
+    "pod": r"\b[a-z][a-z-]*-[0-9a-f]{8,10}-[a-z0-9]{5}\b",
     "home": r"/(?:home|Users)/[\w.-]+",
 }
 ONE_OFF_FORM = re.compile("|".join(f"(?P<{name}>{form})" for name, form in ONE_OFF_FORMS.items()), re.ASCII)
@@ -53,7 +54,7 @@ class Parameters:
             for said in advice(step.output, step.data)
         ]
         self.ruled = " ".join([URL.sub("", one.text) for one in standing if one.kind == "rule"] + advised)
-        self.firmly_ruled = " ".join(one.text for one in standing if cues.RULE.search(one.text))
+        self.firmly_ruled = " ".join([one.text for one in standing if cues.RULE.search(one.text)] + advised)
         self.said = " ".join(one.said for one in statements)
         self.corrected_to = {repeal.replacement for repeal in evidence.repealed.values()}
         self.said_terms = terms(self.said)
@@ -92,7 +93,7 @@ class Parameters:
 
     def is_fixed(self, key: str, value: Any, step: Step) -> bool:
         text, word = str(value), last_word(key)
-        if isinstance(value, bool | None) or text in ("true", "false") or "${" in text:
+        if isinstance(value, bool | None) or text.lower() in ("true", "false") or "${" in text:
             return True
         if ONE_OFF_FORM.search(text):
             return text not in self.returned and mentions(self.firmly_ruled, text)
@@ -107,12 +108,16 @@ class Parameters:
             was_given = VARIES.search(word) and terms(text) and terms(text) <= self.said_terms
             return not (was_given or text in self.returned or mentions(self.request, text))
         if VARIES.search(word) or text in self.returned:
-            return False
+            return text in self.corrected_to and text.isalpha() and text.islower() and not mentions(self.said, text)
         if mentions(self.said, text):
-            if text in self.corrected_to:
-                return True
-            return f"{key}={text}" in step.url and not mentions(URL.sub("", self.request), text)
-        return bool(PLAIN.fullmatch(text) or text.startswith(("application/", "text/")))
+            return text in self.corrected_to or (
+                f"{key}={text}" in self.said and not mentions(URL.sub("", self.request), text)
+            )
+        # "Pricing" is the system's name for what the user called the pricing sheet.
+        return bool(
+            PLAIN.fullmatch(text.lower() if mentions(self.said, text.lower()) else text)
+            or text.startswith(("application/", "text/"))
+        )
 
     def generalised(self, text: str, *, in_rule: bool = False) -> str:
         """A rule keeps what it names on purpose, such as the address that every report goes to."""

@@ -19,6 +19,7 @@ MAX_NAMES = 12
 INLINE_CHARS = 200
 BLOCK_CHARS = 1500
 PARAMETER = re.compile(r"<([\w\u3400-\u9fff-]+)>")
+VOCATIVE = re.compile(r",? [A-Z][a-z]+(?=\?)|^[A-Z][a-z]+, |^\w{1,2}(?:先生|女士)，")
 ENVELOPE = ("url", "endpoint", "uri", "method", "headers", "timeout")
 
 
@@ -69,9 +70,17 @@ class Procedure:
         for action in self.actions:
             step = action.last
             text, since = self._instruction(action), self._said_before(action.steps[0])
+            if step.is_positional:
+                lines += (asked := self.questions(since["assistant"]))
+                text = self.words["answers"].format(code(step.tool)) if asked else text
             if not step.is_lookup and any(map(cues.ASKS_TO_CONFIRM.search, since["assistant"])):
                 text = self.words["confirm"].format(text[0].lower() + text[1:])
-            elif first and lines and not (step.url or step.command) and any(map(_asks_more, since["user"])):
+            elif (
+                first
+                and lines
+                and not (step.url or step.command or step.is_positional)
+                and any(map(_asks_more, since["user"]))
+            ):
                 text = self.words["on_request"].format(text[0].lower() + text[1:])
             sources = {key: number_of[turn] for key, turn in self._sources(action).items() if turn in number_of}
             if first:
@@ -79,10 +88,16 @@ class Procedure:
             lines.append(text + self._remarks(action, sources) + "".join(f"\n   - {one}" for one in action.advice))
         return lines
 
+    def questions(self, replies: list[str]) -> list[str]:
+        """What the assistant had to find out, as steps, without the name that it called the user by."""
+        asked = [without_opener(one) for reply in replies for one in sentences(reply)]
+        asked = [VOCATIVE.sub("", self._general(one)) for one in asked if cues.ASKS_FOR_DETAIL.search(one)]
+        return [self.words["ask"].format(self.words["quote"].format(one)) for one in dict.fromkeys(asked)][:MAX_NAMES]
+
     def _inputs(self) -> list[str]:
         """The parameters that the user supplied, as against those that a step returned or the agent worked out."""
         inputs: dict[str, None] = {}
-        for action in self.actions:
+        for action in (one for one in self.actions if not one.last.is_positional):
             values = {} if action.last.command else {key: str(value) for key, value in action.last.fields}
             for name in PARAMETER.findall(self._instruction(action) + self._request(action)) + list(values):
                 is_open = name not in values or not self.parameters.is_fixed(name, values[name], action.last)

@@ -41,6 +41,9 @@ def _was_done_in_words(evidence: Evidence, rules: int, *, asked: bool) -> bool:
     explained = any(
         len([one for one in NUMBERED_STEP.findall(text) if not cues.QUESTION.search(one)]) > 1 for text in replies
     )
+    # In a service dialogue the user only states a trouble, and the assistant finds out the rest.
+    if sum(bool(cues.ASKS_FOR_DETAIL.search(text)) for text in replies[:-1]) > 1:
+        asked = asked or any(map(_is_result, sentences(replies[-1])))
     return (asked and delivered) or explained or rules >= 3 or (rules >= 2 and delivered)
 
 

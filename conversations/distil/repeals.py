@@ -6,13 +6,13 @@ value that is used again later is not repealed.
 
 import re
 from bisect import bisect_left
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 from typing import TypeVar
 
 from conversations.distil import cues, outputs
-from conversations.distil.corrections import glossed, is_negated, replaced_name, replaced_number
-from conversations.distil.speech import Statement, clauses, sentences
+from conversations.distil.corrections import COMPARISON, glossed, is_negated, replaced_name, replaced_number
+from conversations.distil.speech import Statement, clauses, sentences, without_opener
 from conversations.distil.steps import Step
 from conversations.distil.values import either, is_number, likeness, mentions, names, numbers, swap, terms
 
@@ -31,6 +31,12 @@ Timed = TypeVar("Timed", Step, Statement)
 class Repeal:
     turn: int
     replacement: str = ""
+    rule: str = ""
+    others: tuple[str, ...] = ()
+    """Rules that hold the same number by chance, as `rule` did."""
+
+    def applies_to(self, text: str) -> bool:
+        return all(likeness(terms(text), terms(one)) <= likeness(terms(text), terms(self.rule)) for one in self.others)
 
 
 class Repeals:
@@ -41,6 +47,7 @@ class Repeals:
         self.written = [one for one in statements if one.turn < 0]
         self.spoken = [one for one in statements if one.turn >= 0]
         self.labels = [(turn, "".join(label)) for turn, text in replies for label in LABEL.findall(text)]
+        self.answers = {turn + 1 for turn, text in replies if cues.AWAITS_ANSWER.search(text)}
         self.values: dict[str, Repeal] = {}
         for index, step in enumerate(steps):
             if step.status == "failed":
@@ -50,6 +57,7 @@ class Repeals:
             self._after_turn(turn, list(group), previous)
             previous = turn
         self._reinstate()
+        self._narrow()
 
     def _after_failure(self, failed: Step, later: list[Step]) -> None:
         retry = next((step for step in later if step.tool == failed.tool and step.status == "worked"), None)
@@ -77,7 +85,19 @@ class Repeals:
                     not cues.DIRECTS.search(one.said) and known & set(numbers(one.said)) for one in near[:-1]
                 )
                 corrects = brings_up or any(cues.CORRECTION.search(one.said) for one in near)
-                self._correct_values(statement, earlier, known, corrects=corrects)
+                if not (index and self._second_thought(said[index - 1], statement)):
+                    self._correct_values(statement, earlier, known, corrects=corrects)
+
+    def _second_thought(self, first: Statement, second: Statement) -> bool:
+        """People also correct themselves in the same breath: "Under 200 words. Actually, 150." """
+        old, new = numbers(first.text), numbers(second.said)
+        if not (cues.SECOND_THOUGHT.match(second.said) and len(old) == len(new) == 1 and old != new):
+            return False
+        if not first.stands or COMPARISON.search(second.said):
+            return False
+        first.text, second.withdrawn = swap(first.text, old[0], new[0]), True
+        self._repeal(old[0], second.turn, new[0])
+        return True
 
     def _correct_values(self, said: Statement, earlier: list[Statement], known: set[str], *, corrects: bool) -> None:
         fresh = [value for value in said.values if value not in known]
@@ -111,10 +131,17 @@ class Repeals:
         """The user's turn stands between `recent` and `after`. What was done differently next shows what it meant."""
         turn, text = said[0].turn, " ".join(statement.said for statement in said)
         pairs = [(old, new) for old in reversed(recent) for new in after]
-        if redone := [(old, new) for old, new in pairs if _redoes(old, new, said)]:
+        redone = [(old, new) for old, new in pairs if _redoes(old, new, said)]
+        if not redone and turn not in self.answers and _is_remark(text):
+            redone = [(old, new) for old, new in pairs[:1] if _is_variant(old, new)]
+        if redone:
             old, new = max(redone, key=lambda pair: (round(likeness(pair[0].terms, pair[1].terms) * 2), pair[0].turn))
             self._reject(old, turn)
             self._supersede(old, new, turn)
+            # What came between only cleared the mistake away.
+            for step in after[: after.index(new)]:
+                if any(len(one) > 3 and (one in old.values or one in old.output) for one in _sent(step) - new.values):
+                    step.repealed_at = turn
         elif cues.CORRECTION.search(text):
             for step, later in pairs:
                 for was, now in _changed_fields(step, later).items():
@@ -189,6 +216,18 @@ class Repeals:
             if step.stands and any(self._is_dead(value, step) for value in (step.path, step.action)):
                 step.repealed_at = step.turn
 
+    def _narrow(self) -> None:
+        """Raising the cap on meals from 50 leaves the cap of 50 on taxis alone."""
+        for value, repeal in list(self.values.items())[-NEAR_STATEMENTS:]:
+            near = self.written + _near(self.spoken, repeal.turn, -NEAR_STATEMENTS)
+            rules = [one.text for one in near if value[0].isdigit() and one.stands and mentions(one.text, value)]
+            about = terms(" ".join(one.said for one in self.spoken if rules and one.turn == repeal.turn))
+            rule = max(rules, key=lambda one: len(terms(one) & about), default="")
+            # Words that all of them have, such as the unit, tell none from another.
+            subject = (terms(rule) & about) - terms(rule).intersection(*map(terms, rules))
+            others = tuple(one for one in rules if subject and not terms(one) & subject)
+            self.values[value] = replace(repeal, rule=rule, others=others)
+
     def _is_dead(self, value: str, step: Step) -> bool:
         repeal = self.values.get(value)
         return repeal is not None and repeal.turn > step.turn and not repeal.replacement
@@ -216,7 +255,7 @@ def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
         ruled = not adds and any(mentions(one.text, value) for one in said if one.kind == "rule" for value in own)
         objects = cues.PROTEST.search(text) or ((asked or not old.is_lookup) and cues.CORRECTION.search(text))
         return bool(ruled or objects) and (is_alike or not old.command)
-    sent = [*(str(value) for _key, value in new.fields), *new.path.split("/")]
+    sent = [*_sent(new), *new.path.split("/")]
     if adds or any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent):
         return False
     was, now = terms(old.action) - terms(new.action), terms(new.action) - terms(old.action)
@@ -224,6 +263,23 @@ def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
     if now & terms(text) and not old.is_lookup and (bans or cues.PROTEST.search(said[0].said)):
         return True
     return asked and is_alike and bool(cues.PROTEST.search(text) or INSTEAD.search(text))
+
+
+def _sent(step: Step) -> set[str]:
+    return {str(value) for _key, value in step.fields}
+
+
+def _is_remark(text: str) -> bool:
+    """It asks for nothing more, so what is done next is done because of it."""
+    asks = any(cues.POLITE.match(one) or cues.IMPERATIVE.match(one) for one in map(without_opener, _clauses(text)))
+    return len(terms(text)) > 2 and not asks and not cues.MOVES_ON.search(text) and not cues.ONE_OFF.search(text)
+
+
+def _is_variant(old: Step, new: Step) -> bool:
+    """The same thing done to the same thing, with one value changed."""
+    is_same_job = old.action == new.action and not old.is_lookup and not (old.url and old.method == "GET")
+    has_target = len(old.values if old.command else _sent(old)) > 1
+    return is_same_job and has_target and max(len(old.values - new.values), len(new.values - old.values)) == 1
 
 
 def _clauses(text: str) -> list[str]:

@@ -11,8 +11,6 @@ Turns = list[tuple[int, Message]]
 """Messages, each with its place in the conversation."""
 
 OPENING_TURNS = 4
-# A request, one call with its result, and the answer.
-ERRAND_TURNS = 4
 ONE_OFF = either(r"\b[A-Z]+-?\d+")
 BUILDS_ON = either(cues.FOLLOWS_ON.pattern, r"\b(?:it|that)\b|它|完")
 DEPOSIT_TERMS = terms(
@@ -96,7 +94,9 @@ def _tasks(turns: Turns) -> list[Turns]:
         if message["role"] == "user" and tasks[-1]:
             opening = sentences(message["content"])[:2]
             switches = any(map(cues.SWITCH.match, opening)) and not cues.RULE.search(" ".join(opening))
-            follows_errand = len(tasks[-1]) <= ERRAND_TURNS and turn < last_rule
+            # An errand is a request, at most one call with its result, and the answer. More follows than it took.
+            roles = [one["role"] for _turn, one in tasks[-1]]
+            follows_errand = roles.count("user") == 1 and len(roles) <= min(4, turns[-1][0] - turn) and turn < last_rule
             if len(tasks) > 1 and any(map(cues.RESUME.match, opening)):
                 tasks[-2:] = tasks[-1], tasks[-2]
             elif switches or (follows_errand and _leaves(tasks[-1], message["content"])):

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Literal
 
 from conversations.distil import cues, intent, intent_words
-from conversations.distil.values import either, mentions, names, numbers, terms
+from conversations.distil.values import either, in_digits, mentions, names, numbers, terms
 from skills.pack.code import blank_fences
 from skills.pack.merge import LIST_MARK
 from skills.pack.secrets import PLACEHOLDER
@@ -76,12 +76,14 @@ def read_statements(turn: int, text: str, topic: set[str], request: str = "") ->
     found: list[Statement] = []
     listed = {LIST_MARK.sub("", line).strip() for line in text.split("\n") if LIST_MARK.match(line)}
     is_input = False
-    said = sentences(text)
+    said = sentences(in_digits(text, least=100))
     # People give their rules in a row.
     among_rules = not request and any(_judge(one, topic, "", 2)[1] in ("rule", "setting") for one in said)
     needed = 1 if among_rules else 2
     for sentence in said:
-        opens_input = INPUT_LABEL.search(sentence) or re.search(f"{re.escape(request)}[:：]", sentence)
+        opens_input = INPUT_LABEL.search(sentence) or (
+            request in sentence and re.search(r"：|: ", sentence[sentence.find(request) :][: len(request) + 2])
+        )
         is_input = is_input or bool(request and opens_input and not cues.RULE.search(sentence))
         kept, kind = _judge(sentence, topic, request, needed)
         if is_input and not cues.RULE.search(sentence) and "://" not in sentence:
@@ -111,7 +113,7 @@ def _judge(sentence: str, topic: set[str], request: str, needed: int) -> tuple[s
     parts = [*CLAUSE_END.split(text), ""]
     signs = [None if request and request in clause else _signs(clause, topic) for clause in parts[::2]]
     seen = set().union(*filter(None, signs))
-    if not (request or None in signs or cues.IN_PASSING.search(text)) and len(terms(text)) > 1:
+    if not (request or None in signs or cues.IN_PASSING.search(text)) and len(terms(text)) + len(numbers(text)) > 1:
         seen.add("timeless")
     # The rest of the request's own turn mostly holds what it is to be done to.
     is_weak = len(seen) < (needed if "timeless" in seen else 2) or (request and "directs" not in seen)
@@ -160,7 +162,9 @@ def _without_deposit_request(sentence: str) -> str:
     parts = re.split(r"([，；：]|[,;:] | so that | so | to say |(?<=skill) that )", sentence)
     asks = intent.detect(sentence)
     for index in range(0, len(parts), 2):
-        if intent_words.TOPIC.search(parts[index]) or (asks and mentions(parts[index], asks.name)):
+        if intent_words.TOPIC.search(parts[index]) or (
+            asks and mentions(parts[index], asks.name) and not numbers(parts[index])
+        ):
             inside = re.search(r"(?:技能[里中]的?|\bskill should )(.+)", parts[index])
             keeps = inside and names(inside[1]) + numbers(inside[1])
             parts[index : index + 2] = [inside[1], *parts[index + 1 : index + 2]] if inside and keeps else ["", ""]

@@ -47,6 +47,16 @@ class Step:
     def is_lookup(self) -> bool:
         return bool(LOOKUP.match(self.action))
 
+    @property
+    def is_positional(self) -> bool:
+        """Its one argument has a name that does not tell what goes into it."""
+        return isinstance(self.arguments, dict) and list(self.arguments) in (
+            ["values"],
+            ["args"],
+            ["params"],
+            ["input"],
+        )
+
     @cached_property
     def data(self) -> Any:
         return outputs.parsed(self.output)

@@ -23,26 +23,29 @@ OCCASION = either(
     r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|<[^<>]*>|\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
     r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b",
     r"(?<=for )\d+ (?:people|[a-z]+s)\b",
-    r"[$#]?\b(?!50[234]\b|404\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
+    r"[$#]?\bv?(?!50[234]\b|404\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
     r"（[^（）]*）|[今昨明前后去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日]",
-    rf"(?<=客户|同事|员工|选人|学员)(?!周报|周会)[{SURNAMES}][^，。]{{1,2}}(?=[要想说约开订办，]|$)",
+    rf"(?<=客户|同事|员工|选人|学员)(?!周报|周会)[{SURNAMES}][^，。]{{1,2}}(?=[要想说约开订办，（]|$)",
     r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区|[一二两三四五六七八九十]+[点月号]半?",
 )
 # The words that only held such a value in place go with it.
 PREPOSITION = "(?:for|to|from|of|on|at|in|with|by|about|and|between)"
-EN_REMAINS = re.compile(rf"\b{PREPOSITION} (?:the (?={GAP}+(?:$| {PREPOSITION} )))?{GAP}|{GAP}", re.IGNORECASE)
+EN_REMAINS = re.compile(
+    rf"\b{PREPOSITION} (?:the (?={GAP}+(?:$| {PREPOSITION} )))?{GAP}|(?<=the ){GAP} to |{GAP}", re.IGNORECASE
+)
 ZH_REMAINS = re.compile(
     rf"给{GAP}(?={cues.ZH_VERBS})|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
 )
 ZH_FILLER = re.compile(
-    r"[这那有][一两几]?[张份个些批条笔次家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|[里吧呢啊吗了]$"
+    r"[这那有][一两几]?[张份个些批条笔次家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|我们?[的去]*|[里吧呢啊吗了]$"
 )
-EN_TAIL = either(r" (?:so|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
+EN_TAIL = either(r" (?:so|and i|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
 EN_EDGES = either(
-    r"^(?:(?:is|are|was|has|at) )+|(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|too))+$"
+    r"^(?:(?:is|are|was|has|at) )+|(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|these|too))+$"
 )
 EN_AND = either(rf" and (?:then )?(?=(?:{cues.VERBS}) )")
 ARTICLE = either(r"\b(?:the|an?|my|our|this|these|those|some|one of|a couple of) ")
+FOR_WHOM = either(r"(?<=\w) (?:me|us)(?= (?:an?|the|some) )|(?<=the )following ", r"^[帮给替][他她]们?")
 PRONOUN = either(r"^(\w+) (?:it|them)\b")
 SUBJECT = either(r"^(.+?) (?:for|of|on|in|is|are|has|have|(?-i:[a-z]+(?:ed|s)))\b.*")
 # 把 puts the object first. People ask as often the other way round.
@@ -69,15 +72,20 @@ OPPOSITES = [
 def phrase_of(clause: str, parameters: Parameters) -> str:
     """A request as it could be made on any day: "Refund order A-1042 for Dana" becomes "Refund order"."""
     text = cues.POLITE.sub("", without_opener(clause)).strip()
+    text = re.split(": |：", URL.sub(GAP, text))[0]
     if topic := cues.HELP_WITH.match(text):
         act = ZH_FILLER.sub("", topic["act"])
         text = act + topic["thing"].removesuffix("的") if len(act) <= 2 else act
-    text = re.sub(r"\b(?:\w+day|(?:last|this|next) \w+)'s", "the", text)
-    text = OCCASION.sub(GAP, re.split("[:：]", parameters.generalised(URL.sub(GAP, text)))[0])
+    text = re.sub(r"\b(?:\w+day|(?:last|this|next) \w+)'s", "the", FOR_WHOM.sub("", text))
+    # A title is what the thing is called every time: 把销售日报发到群里.
+    is_titled = any(key == "title" and value in text for value, key in parameters.one_off.items()) and text[:1] == "把"
+    text = OCCASION.sub(GAP, text if is_titled else parameters.generalised(text))
     if HAN.search(text):
         text = ZH_FILLER.sub("", ZH_REMAINS.sub("", text)).strip()
         return re.sub(rf"^[把将](?=(?:{cues.ZH_VERBS})[到给成])", "", text)[:PHRASE_CHARS].strip(" 的，,")
     words = EN_TAIL.sub("", EN_REMAINS.sub(" ", text)).split()
+    if words and (stem := words[0].removesuffix("ing")) != words[0]:
+        words[0] = next((one for one in (stem, f"{stem}e", stem[:-1]) if one in cues.VERBS.split("|")), words[0])
     return EN_EDGES.sub("", " ".join(words[:PHRASE_WORDS])).strip(" ,.?!-")
 
 
@@ -87,10 +95,13 @@ def trigger_phrases(evidence: Evidence, parameters: Parameters, name: str = "") 
     if request := evidence.request:
         parts = [without_opener(clause) for clause in clauses(request.sentence)]
         before = parts[: parts.index(request.clause)][-1:]
+        act = cues.POLITE.sub("", request.clause)
         if described := DESCRIBED.search(request.sentence):
             asked, parts, before = [described[1] + described[2]], [], []
+        elif before and cues.SEE_TO_IT.match(act):
+            asked = before
         elif before and (subject := SUBJECT.match(before[0])):
-            asked = [PRONOUN.sub(lambda verb: f"{verb[1]} {subject[1][0].lower()}{subject[1][1:]}", request.clause)]
+            asked = [PRONOUN.sub(lambda verb: f"{verb[1]} {subject[1][0].lower()}{subject[1][1:]}", act)]
         asked = EN_AND.split(asked[0] if asked else request.clause)
         asked += [one for one in parts if one != request.clause and is_request(one) and not cues.RULE.search(one)]
         work = set().union(*(step.terms for step in evidence.worked[:20]), terms(asked[0]))
@@ -113,7 +124,11 @@ def _reworded(phrases: list[str]) -> list[str]:
     """The first phrase with other verbs."""
     job = phrases[0] if phrases else ""
     if turned := OBJECT_FIRST.fullmatch(job):
-        job = turned["verb"] + turned["object"].rpartition("的")[2]
+        job = (
+            turned["verb"].replace("成", "")
+            if "成" in turned["verb"][1:-1]
+            else turned["verb"] + turned["object"].rpartition("的")[2]
+        )
     for group in SYNONYMS:
         if verb := re.match(rf"(?:{group})(?![a-z单到])", job, re.IGNORECASE):
             others = [one for one in group.split("|") if verb[0].lower() not in one and one not in " ".join(phrases)]

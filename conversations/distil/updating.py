@@ -12,7 +12,7 @@ from conversations.distil.speech import clauses
 from conversations.distil.values import likeness, mentions, names, numbers, overlap, terms
 from skills.pack.document import Document
 from skills.pack.merge import LIST_MARK, NUMBERED, fold, line_key
-from skills.pack.sections import SECTION_NAMES
+from skills.pack.sections import SECTION_NAMES, Section, split_sections
 
 REMOVAL_TERMS = terms(
     "remove drop delete leave take out rid cut step rule line part skill "
@@ -21,8 +21,9 @@ REMOVAL_TERMS = terms(
 
 
 def without_repealed(document: Document, evidence: Evidence) -> Document:
-    """A repealed value gives way to its successor, or its line goes."""
-    body = "\n".join(_revised(line, evidence) for line in document.body.split("\n"))
+    """A repealed value gives way to its successor, or its line goes. So does a section that the user asked to lose."""
+    kept = "".join(one.text for one in split_sections(document.body) if not _is_unwanted(one, evidence))
+    body = "\n".join(evidence.without_listed(evidence.brought_up_to_date(line)) for line in kept.split("\n"))
     dead = {number for number, line in enumerate(body.split("\n")) if evidence.forbidden_in(line)}
     description = evidence.brought_up_to_date(document.description)
     return replace(document, description=description, body=without_lines(body, _with_children(body, dead)))
@@ -39,7 +40,8 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
     revised = replace(revised, body=without_lines(revised.body, _with_children(revised.body, gone)))
 
     known = [line for line in revised.body.split("\n") if line.strip()]
-    asks = [one.text for one in evidence.statements if cues.DROP.search(one.text) and gone]
+    is_shorter = len(split_sections(revised.body)) < len(split_sections(current.body))
+    asks = [one.text for one in evidence.statements if cues.DROP.search(one.text) and (gone or is_shorter)]
 
     def new(candidates: list[str]) -> list[str]:
         fresh = [one for one in candidates if not _is_known(one, known, revised.body)]
@@ -72,8 +74,16 @@ def update_by_rules(current: Document, evidence: Evidence) -> Document:
     return updated
 
 
-def _revised(line: str, evidence: Evidence) -> str:
-    return evidence.without_listed(evidence.brought_up_to_date(line))
+def _is_unwanted(section: Section, evidence: Evidence) -> bool:
+    title = (section.title or "").lower()
+    if section.kind or not title:
+        return False
+    named = re.compile(rf"{re.escape(title)}\W? ?(?:section|[这那]?一?(?:节|部分|章))")
+    asks = [clause for one in evidence.statements for clause in clauses(one.said.lower()) if named.search(clause)]
+    return any(
+        cues.DROP.search(clause) and not re.search(r"\b(?:from|in|not|don't)\b|[里中别]", named.sub("", clause))
+        for clause in asks
+    )
 
 
 def _asked_to_remove(lines: list[str], evidence: Evidence) -> set[int]:

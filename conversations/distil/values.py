@@ -8,7 +8,11 @@ Item = TypeVar("Item")
 URL = re.compile(r"\b[a-z][a-z0-9+]{1,20}://(?:<[^<>\s]{1,40}>|[!#-&*-;=?-\[\]-_a-~])++")
 # A run of the characters that identifiers, paths, flags and numbers are made of.
 TOKEN = re.compile(rf"{URL.pattern}|[A-Za-z0-9_$@/.%~{{}}+-]++", re.ASCII)
-NUMBER = re.compile(r"(?<![A-Za-z0-9_.])(?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?!\.?\d)")
+NUMBER = re.compile(r"(?<![A-Za-z0-9_.])(?:\d\d?:[0-5]\d|\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?(?!\.?\d)")
+NUMERAL = re.compile(
+    r"(?:(?<![\d.])\d{1,4}(?:\.\d\d?)? ?[千万](?![克米瓦卡])|"
+    r"(?:[一二两三四五六七八九]|(?=十))(?:[十百千万]零?[一二两三四五六七八九]?){0,5}+(?![克米瓦卡]))"
+)
 # What sets a name apart from a word of prose: an underscore, a path, a flag, a dot, an inner capital, or a digit.
 TECHNICAL = re.compile(r"_|://|^~?/\w|/.*/|^--\w|\w\w\.[A-Za-z]{2}|@\w|[a-z][A-Z]|[A-Za-z][.-]?\d|^\$\{")
 WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])|[\u3400-\u9fff]+")
@@ -40,6 +44,22 @@ def names(text: str) -> list[str]:
 def numbers(text: str) -> list[str]:
     """Numbers that stand by themselves, not those inside a name."""
     return NUMBER.findall(TOKEN.sub(lambda token: " " if TECHNICAL.search(token[0]) else token[0], text))
+
+
+def in_digits(text: str, least: int = 0) -> str:
+    """With 八百, 两千五 and 3万 as 800, 2500 and 30000."""
+
+    def read(numeral: re.Match[str]) -> str:
+        total, unit = 0.0, 10
+        for count, name in re.findall(r"(零?(?:[\d.]+ ?|[^十百千万零])?)([十百千万]?)", numeral[0])[:-1]:
+            digit = count.lstrip("零").replace("两", "二") or ("" if name == "万" else "一")
+            value = float(digit) if digit[:1].isdigit() else "零一二三四五六七八九".index(digit)
+            # A last digit counts in the unit below the one before it, unless 零 stands between.
+            unit = 10 ** ("十百千万".index(name) + 1) if name else 1 if "零" in count else unit // 10
+            total = (total + value) * unit if name == "万" else total + value * unit
+        return f"{total:.0f}" if total >= least else numeral[0]
+
+    return NUMERAL.sub(read, text)
 
 
 def is_number(value: str) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 CHINESE_LABELS = {
     **dict.fromkeys(["密码", "密碼", "口令", "授权码"], "PASSWORD"),
-    **dict.fromkeys(["密钥", "秘钥", "密鑰", "金鑰", "私钥"], "SECRET_KEY"),
+    **dict.fromkeys(["密钥", "秘钥", "密鑰", "金鑰", "私钥", "加签"], "SECRET_KEY"),
     **dict.fromkeys(["令牌", "權杖", "凭证", "凭据", "鉴权"], "TOKEN"),
     **dict.fromkeys(["登录", "登陆", "账号", "帐号"], "LOGIN"),
 }

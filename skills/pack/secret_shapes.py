@@ -70,6 +70,8 @@ PRIVATE_KEY = re.compile(
 )
 _VALUE = r"\\{0,3}[\"']?(?P<value>[^\s\"'\\`，。]{1,200}+)"
 _OPTIONS = r"[^\n|;\"]{0,200}?(?<= )"
+_DIGITS = r"(?: code| is|[ 码是为:：=\"'\\]){1,6}(?P<value>\d{4,8})\b"
+_UNCOMMON = r"(?!(?:the|not|and|for|your?|from|with|when)\b)[a-z]{3,12}"
 # Passwords that have a place and no label.
 PASSWORD_PLACES = [
     re.compile(place)
@@ -89,11 +91,19 @@ PASSWORD_PLACES = [
         rf"zip {_OPTIONS}-P {_VALUE}",
         r"sqlplus \w{1,100}/(?P<value>[^\s\"'\\@]{1,200}+)",
         rf"auth=(?:\w{{0,20}}Auth)?\(\\{{0,3}}[\"'][\w.@-]{{1,100}}\\{{0,3}}[\"'], ?(?=[\\\"']){_VALUE}",
+        # One-time codes and PINs. Each pattern starts with a literal, which lets `re` skip ahead.
+        *(rf"{label}(?<![A-Za-z]{label}){_DIGITS}" for label in ("otp", "OTP", "PIN", "验证码")),
+        rf"passphrase(?: is|:) (?P<value>{_UNCOMMON}(?: {_UNCOMMON}){{3,7}})(?![ \w])",
         rf"IDENTIFIED (?:WITH \w{{1,40}} )?BY (?='){_VALUE}",
         rf"identified (?:with \w{{1,40}} )?by (?='){_VALUE}",
     )
 ]
 GO_ADDRESS = re.compile(r":(?<=\w:)(?P<value>[^\s:\"\\]{1,200})@tcp\(")
+CARD = re.compile(r"[3-6](?<![\w.-].)(?<!\d .)\d{3}([ -])\d{4}\1\d{4}\1\d{4}(?![ -]?\d)")
+# In a Kubernetes Secret every value under `data` is one, whatever its key.
+SECRET_KIND = re.compile(r'kind\\*"?: ?\\*"?Secret\b')
+SECRET_DATA = re.compile(r'data(?<!metadata)\\*"?: ?\{?(?:(?:\s|\\+n|[\\",])++[\w.-]++\\*"?: ?\\*"?[\w+/]{8,}+=*)++')
+ENCODED = re.compile(r': ?\\*"?([\w+/]{8,}+=*)')
 
 
 def shaped_secrets(text: str) -> Iterator[Candidate]:
@@ -107,6 +117,13 @@ def shaped_secrets(text: str) -> Iterator[Candidate]:
     for match in PRIVATE_KEY.finditer(text):
         if len(match["lines"]) >= 60 and is_random(match["lines"]):
             yield Candidate(*match.span(), "PRIVATE_KEY", certain=True)
+    for match in CARD.finditer(text):
+        digits = [int(digit) for digit in match[0] if digit.isdigit()]
+        if (sum(digits[1::2]) + sum(sum(divmod(2 * digit, 10)) for digit in digits[::2])) % 10 == 0:  # Luhn's check
+            yield Candidate(*match.span(), "CARD_NUMBER", certain=False)
+    for data in SECRET_DATA.finditer(text) if SECRET_KIND.search(text) else ():
+        for match in ENCODED.finditer(text, *data.span()):
+            yield Candidate(*match.span(1), "SECRET", certain=False)
     places = [*PASSWORD_PLACES, GO_ADDRESS] if "@tcp(" in text else PASSWORD_PLACES
     for place in places:
         for match in place.finditer(text):
