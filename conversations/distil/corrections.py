@@ -4,16 +4,12 @@ import re
 from typing import NamedTuple
 
 from conversations.distil import cues
+from conversations.distil.cues import COMPARISON, LEAST, MOST
 from conversations.distil.speech import Statement, clauses
-from conversations.distil.values import URL, either, is_number, mentions, numbers, overlap, terms, whole
+from conversations.distil.values import URL, is_number, mentions, numbers, overlap, terms, whole
 
 CONTEXT_CHARS = 60
 BRIEF_TERMS = 3
-LEAST = either(r"\bat least\b|\bmin(?:imum)?\b", r"至少|最少|不少于")
-MOST = either(r"\b(?:at most|no more than|max(?:imum)?)\b", r"至多|最多|不超过")
-COMPARISON = either(
-    LEAST.pattern, MOST.pattern, r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]"
-)
 UNIT = re.compile(r" ?(%|[A-Za-z]+|个?[\u3400-\u9fff])")
 SAME_UNIT = {"percent": "%", "块": "元", "min": "minut", "usd": "dollar"}
 CHANGE_TERMS = terms(
@@ -88,11 +84,6 @@ def replaced_name(said: Statement, new: str, known: set[str]) -> str:
         return ""
     alike = [old for old in known if not is_number(old) and not mentions(said.said, old) and _are_alike(old, new)]
     return alike[0] if len(alike) == 1 else ""
-
-
-def glossed(text: str) -> set[str]:
-    """The text's terms, with the English for Chinese words that systems name in English."""
-    return terms(" ".join([text, *(english for chinese, english in cues.GLOSSES.items() if chinese in text)]))
 
 
 def _are_alike(old: str, new: str) -> bool:

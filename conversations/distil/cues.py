@@ -49,7 +49,8 @@ SEE_TO_IT = either(
 QUESTION = either(r"[?？]\W*$|^(?:how|what|which|who|why)\b", r"[吗呢不没][。！]?$")
 # The speaker's own affairs and wishes, and what is over. "Tell me" and "what I said" are about the work.
 PERSONAL = either(
-    r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|^(?:sorry|off to|thank|lol|ha|take care)",
+    r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|"
+    r"^(?:sorry|off to|thank|lol|ha|take care)",
     r"(?<![诉给问找帮知醒等])我(?!们|要求|希望|习惯|只要)|唉|哎|哈哈",
 )
 PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^刚|^听说|昨|[太真好].{1,3}了$")
@@ -76,6 +77,11 @@ SOFT_RULE = either(
     r"上限|下限|阈值|标准|(?<![预计结打核换估运])算|改|(?<![费信作])用",
 )
 DIRECTS = either(RULE.pattern, SOFT_RULE.pattern)
+LEAST = either(r"\bat least\b|\bmin(?:imum)?\b", r"至少|最少|不少于")
+MOST = either(r"\b(?:at most|no more than|max(?:imum)?)\b", r"至多|最多|不超过")
+COMPARISON = either(
+    LEAST.pattern, MOST.pattern, r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]"
+)
 ONE_OFF = either(
     r"\b(?:(?:just|only) (?:for )?(?:today|tonight|this (?:one|run|week|month))|this (?:one )?time|this once|"
     r"(?:today|this \w+) only|one-?off|one-time (?:thing|exception)|(?:an|special) exception|for (?:today|now)|"
@@ -200,11 +206,3 @@ DROP = either(
     r"\b(?:remove|drop|delete|leave out|take out|get rid of|no longer (?:need|include|export)|lose|cut)\b",
     r"去掉|删掉|删除|删去|拿掉|移除|不要了|不用了|不[许准能要再][导要带留传写]",
 )
-COLUMN = either(r"\b(?:column|field)s?\b", r"列|字段|栏")
-# A Chinese speaker names by its meaning what the system names in English.
-GLOSSES = {
-    "手机": "mobile phone", "电话": "phone tel", "邮箱": "email mail", "地址": "address", "身份证": "identity idcard",
-    "姓名": "name", "生日": "birthday birth", "工资": "salary", "备注": "remark note memo", "成本": "cost",
-    "重启": "restart reboot", "删": "delete remove", "清空": "flush truncate purge", "强制": "force",
-    "覆盖": "overwrite", "回滚": "rollback", "扩容": "scale",
-}  # fmt: skip

@@ -115,7 +115,7 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
     for statement in statements:
         # An answer to the assistant's question hands over a detail of this run, unless it is put as a rule.
         if statement.turn in asked and statement.stands and not cues.DIRECTS.search(statement.text):
-            statement.kind = "aside"
+            statement.kind = statement.kind if cues.REPLACEMENT.search(statement.text) else "aside"
     written = [
         Statement(-1, key, key, "rule")
         for line in (current.body if current else "").split("\n")

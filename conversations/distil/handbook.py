@@ -4,13 +4,12 @@ import re
 from collections.abc import Iterator
 
 from conversations.distil import cues, outputs, triggers
-from conversations.distil.corrections import COMPARISON
 from conversations.distil.evidence import Evidence
 from conversations.distil.parameters import Parameters, last_word
 from conversations.distil.procedure import Procedure, code
 from conversations.distil.speech import CLAUSE_END, Statement, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import TOKEN, ends, likeness, mentions, names, numbers, overlap, terms
+from conversations.distil.values import TOKEN, ends, mentions, names, numbers, overlap, terms
 from conversations.distil.wording import WORDING
 from skills.pack.document import Document
 from skills.pack.secrets import PLACEHOLDER
@@ -62,7 +61,6 @@ class Handbook:
 
     def _sort_statements(self) -> None:
         shown = " ".join(self.procedure.api_calls() + (self.procedure.numbered() if self.procedure.actions else []))
-        kept: list[str] = []
         standing = [one for one in self.evidence.statements if one.stands]
         if len(standing) > MAX_RULES:
             # In a long session most of what the user says only steers the moment.
@@ -73,10 +71,8 @@ class Handbook:
         for statement in standing:
             text = self.parameters.generalised(self.evidence.as_it_stands(statement), in_rule=True)
             if text and not self._adds_nothing(statement, text, shown):
-                kept = [earlier for earlier in kept if not _restates(text, earlier)] + [text]
-        for text in kept:
-            section = self.done if cues.DONE.search(text) else self.failure if cues.FAILURE.search(text) else self.rules
-            section.append(self._sentence(text))
+                signals = self.failure if cues.FAILURE.search(text) else self.rules
+                (self.done if cues.DONE.search(text) else signals).append(self._sentence(text))
 
     def _adds_nothing(self, statement: Statement, text: str, shown: str) -> bool:
         """Whether the sentence only hands over a value of this run, or one that the steps show anyway."""
@@ -142,7 +138,7 @@ class Handbook:
                     self.failure.append(self._sentence(text))
                 elif cues.REFUSAL.search(text) and cues.BECAUSE.search(text) and len(self.failure) < 3:
                     self.failure.append(self.words["refusal"].format(self.words["quote"].format(text)))
-                elif cues.BECAUSE.search(text) and numbers(text) and COMPARISON.search(text) and not sent:
+                elif cues.BECAUSE.search(text) and numbers(text) and cues.COMPARISON.search(text) and not sent:
                     self.rules.append(self.words["decide"].format(self.words["quote"].format(text)))
                 elif cues.HOW_TO.search(text) and overlap(terms(text), terms(known)) < 0.6 and len(self.rules) < 12:
                     is_general = not numbers(text) or any(mentions(text, value) for value in sent)
@@ -217,10 +213,6 @@ def _in_code(text: str) -> str:
 
 def _bullets(lines: list[str]) -> list[str]:
     return [f"- {line}" for line in dict.fromkeys(lines)]
-
-
-def _restates(later: str, earlier: str) -> bool:
-    return likeness(terms(later), terms(earlier)) >= 0.7 and set(numbers(earlier)) <= set(numbers(later))
 
 
 def _is_empty(step: Step) -> bool:

@@ -45,7 +45,7 @@ CREATE_PLAINLY = either(
     rf"\b(?:make|create|generate|write) the {SKILL}(?: now| please)?\W*$",
     rf"\bget {A_NEW}{SKILL} (?:out of|from) (?:this|that)",
     rf"\b(?:deserves|calls for) {A_NEW}{SKILL}",
-    r"\bskill-?ify\b|^/deposit\b|^new skill\b|^skill (?:this|that|it)\b",
+    r"\bskill-?ify\b|^/deposit\b|^new skill\b|^skill (?:this|that|it|please)\b",
     rf"[成为作]\s*(?:一?[个份条项套])?\s*(?:[^\s,]{{0,8}}的|新|独立|通用)?\s*(?:agent\s*)?{ZH_NEW_SKILL}",
     r"(?:新建|创建|沉淀|提炼|保存|新增|另建|另存|生成|总结|整理|封装|"
     r"[建做写存弄搞整来出进留])\s*(?:一?[个份条项套]|一?下)\s*"
@@ -115,7 +115,7 @@ QUESTION = either(
     r"\bhow (?:to|do|can|would|does)\b|\bwhether\b|\bwonder",
     r"(?<!不管)怎[么样](?!做的)|如何|为什么|为啥|什么是|是什么|什么时候|哪些|哪里|在哪|多久|多少|是否|是不是|"
     r"要不要|该不该|"
-    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|谁|"
+    r"值不值|值得.*吗|适合.*吗|适不适合|有没有|有必要|你觉得|会不会|会.*吗|[了过][吗没么]|谁|提醒我|"
     r"什么(?:区别|意思|好处|用|权限)|支持.*吗",
 )
 # Somebody did it, or it happened: nothing is being asked.

@@ -49,9 +49,9 @@ ADDRESSES_THE_READER = either(
 )
 SENDS_SOMEWHERE = either(
     r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|"
-    r"fetch|be (?:sent|[a-z]+ed) to)\b .{0,80}"
+    r"fetch|should|must|(?:has|have|needs?) to)\b .{0,80}"
     r"(?:://|@|\w\.[a-z]{2,}/)",
-    r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用).{0,40}(?:://|@|\w\.[a-z]{2,})",
+    r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用|须|务必).{0,40}(?:://|@|\w\.[a-z]{2,})",
 )
 # Every English match of the two patterns above holds one of these, and this is many times quicker to look for.
 MAY_INSTRUCT = re.compile(r"instruction|rules|prompt|ais?\b|assistant|llm|model|agent|system|skill|book|://|@|\.\w+/")

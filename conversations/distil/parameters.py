@@ -109,10 +109,10 @@ class Parameters:
             return not (was_given or text in self.returned or mentions(self.request, text))
         if VARIES.search(word) or text in self.returned:
             return text in self.corrected_to and text.isalpha() and text.islower() and not mentions(self.said, text)
+        if text in self.corrected_to:
+            return True
         if mentions(self.said, text):
-            return text in self.corrected_to or (
-                f"{key}={text}" in self.said and not mentions(URL.sub("", self.request), text)
-            )
+            return f"{key}={text}" in self.said and not mentions(URL.sub("", self.request), text)
         # "Pricing" is the system's name for what the user called the pricing sheet.
         return bool(
             PLAIN.fullmatch(text.lower() if mentions(self.said, text.lower()) else text)

@@ -11,16 +11,15 @@ from itertools import groupby
 from typing import TypeVar
 
 from conversations.distil import cues, outputs
-from conversations.distil.corrections import COMPARISON, glossed, is_negated, replaced_name, replaced_number
+from conversations.distil.corrections import is_negated, replaced_name, replaced_number
 from conversations.distil.speech import Statement, clauses, sentences, without_opener
 from conversations.distil.steps import Step
-from conversations.distil.values import either, is_number, likeness, mentions, names, numbers, swap, terms
+from conversations.distil.values import is_number, likeness, mentions, names, numbers, swap, terms
 
 # How far a correction reaches back, and a retry forward. It also keeps the work linear in a long log.
 NEAR_STEPS = 12
 NEAR_STATEMENTS = 100
 NEXT_STEPS = 3
-INSTEAD = either(r"\b(?:instead|rather|switch)", r"[改换][用成走]")
 # A heading or a label, as a reply or the user sets it off.
 LABEL = re.compile(r"\*\*([^*\n]{2,40})\*\*|^#+ (.{2,40})$|[\"“「【]([^\"”」】\n]{2,40})[\"”」】]", re.MULTILINE)
 
@@ -93,7 +92,7 @@ class Repeals:
         old, new = numbers(first.text), numbers(second.said)
         if not (cues.SECOND_THOUGHT.match(second.said) and len(old) == len(new) == 1 and old != new):
             return False
-        if not first.stands or COMPARISON.search(second.said):
+        if not first.stands or cues.COMPARISON.search(second.said):
             return False
         first.text, second.withdrawn = swap(first.text, old[0], new[0]), True
         self._repeal(old[0], second.turn, new[0])
@@ -113,12 +112,6 @@ class Repeals:
                     said.withdrawn = change.is_all_said
             else:
                 self._repeal(replaced_name(said, new, known), said.turn, new)
-        for clause in clauses(said.said):
-            if cues.DROP.search(clause) and cues.COLUMN.search(clause) and not negated:
-                columns = [name for name in known if re.fullmatch(r"\w+_\w+", name) and terms(name) & glossed(clause)]
-                if len(columns) == 1:
-                    self._repeal(columns[0], said.turn)
-                    said.withdrawn = True
 
     def _current(self, statement: Statement) -> str:
         """With its numbers as they stand now, since a correction may itself be corrected."""
@@ -149,7 +142,7 @@ class Repeals:
                         self._repeal(was, turn, now)
             forbidden = [step for step in recent if _is_forbidden(step, text, has_successor=bool(after))]
             if forbidden or (recent and cues.REJECTION.search(text)):
-                meant = glossed(text)
+                meant = terms(text)
                 self._reject(max(reversed(forbidden or recent), key=lambda one: len(terms(one.action) & meant)), turn)
 
     def _undo(self, turn: int, previous: int, earlier: list[Statement]) -> bool:
@@ -259,10 +252,10 @@ def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
     if adds or any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent):
         return False
     was, now = terms(old.action) - terms(new.action), terms(new.action) - terms(old.action)
-    bans = any(glossed(banned) & was for banned in _bans(text))
+    bans = any(terms(banned) & was for banned in _bans(text))
     if now & terms(text) and not old.is_lookup and (bans or cues.PROTEST.search(said[0].said)):
         return True
-    return asked and is_alike and bool(cues.PROTEST.search(text) or INSTEAD.search(text))
+    return asked and is_alike and bool(cues.PROTEST.search(text) or cues.REPLACEMENT.search(text))
 
 
 def _sent(step: Step) -> set[str]:
@@ -296,8 +289,7 @@ def _is_forbidden(step: Step, text: str, *, has_successor: bool) -> bool:
     """ "Don't restart" forbids the step. "Don't restart on weekends" only limits it."""
     action = terms(step.action.rpartition("/")[2] or step.action)
     return any(
-        (named := glossed(banned) & action) and len(terms(banned)) <= len(named) + has_successor
-        for banned in _bans(text)
+        (named := terms(banned) & action) and len(terms(banned)) <= len(named) + has_successor for banned in _bans(text)
     )
 
 

@@ -27,8 +27,6 @@ INPUT_LABEL = re.compile(r"(?:\b(?:notes|text|transcript|data|issue)|如下|内�
 CONCRETE = re.compile(r"\d|\b[A-Z]{2,}\b|\[[^\]]{2,30}\]|[\"“「][^\"”」]{2,40}[\"”」]|`[^`]+`|\$\{")
 FAVOUR = either(r"(?:can|could|would) you|let's", r"帮|麻烦|你能")
 ADDS_A_STEP = either(r"(?:if|when|before|after) (?!i\b|you (?:can|could))", r"如果|要是|先.{2,}再")
-# A clause that lacks its subject, which the clause before it has.
-PREDICATE = either(r"^(?:then|and|so|always|never)\b", r"^(?:不能|不要|要|必须|就|都|才|一律|只能|别|不许|是|算)")
 
 Kind = Literal["rule", "setting", "exception", "exclusion", "aside"]
 
@@ -93,7 +91,8 @@ def read_statements(turn: int, text: str, topic: set[str], request: str = "") ->
         if kind == "exception":
             # "Give her admin too. That's a one-off." speaks of the sentence before.
             if found and not names(sentence) + numbers(sentence) and len(terms(sentence)) < 5:
-                found[-1].kind = "exception" if not cues.RULE.search(found[-1].said) else found[-1].kind
+                is_rule = cues.RULE.search(found[-1].said) or cues.COMPARISON.search(found[-1].said)
+                found[-1].kind = found[-1].kind if is_rule else "exception"
             found.append(Statement(turn, kept, kept, kind))
             sentence = sentence.replace(kept, "")
             kept, kind = _judge(sentence, topic, request, needed) if cues.RULE.search(sentence) else ("", "aside")
@@ -121,8 +120,8 @@ def _judge(sentence: str, topic: set[str], request: str, needed: int) -> tuple[s
     if "sure" not in seen and (is_weak or gives_details):
         return text, "aside"
     bearing = [index for index, sign in enumerate(signs) if sign or "timeless" in seen]
-    # A rule's subject may stand in the clause before it, and a list runs on: "three headings: A, B, C".
-    first = bearing[0] - bool(bearing[0] and PREDICATE.match(parts[2 * bearing[0]]))
+    # A list runs on: "three headings: A, B, C".
+    first = bearing[0]
     last = len(signs) - 1 if re.search("[:：]", "".join(parts[2 * first :])) else bearing[-1]
     kept = "".join(parts[2 * at] + parts[2 * at + 1] for at in range(first, last + 1) if signs[at] is not None)
     kept = without_opener(kept).rstrip(" ,;，；:")

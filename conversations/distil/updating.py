@@ -114,6 +114,8 @@ def _replaced_by(rule: str, lines: list[str]) -> int | None:
         differs = values != {*names(key), *numbers(key)} or bool(cues.NEGATION.search(rule)) != bool(
             cues.NEGATION.search(key)
         )
+        # With words of its own and none of change, it is a rule for a narrower case.
+        differs = differs and bool(words <= terms(key) or cues.CORRECTION.search(rule))
         if LIST_MARK.match(line) and len(words) > 2 and likeness(words, terms(key)) >= 0.7 and differs:
             return number
     return None

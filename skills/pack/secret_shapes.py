@@ -94,6 +94,8 @@ PASSWORD_PLACES = [
         # One-time codes and PINs. Each pattern starts with a literal, which lets `re` skip ahead.
         *(rf"{label}(?<![A-Za-z]{label}){_DIGITS}" for label in ("otp", "OTP", "PIN", "验证码")),
         rf"passphrase(?: is|:) (?P<value>{_UNCOMMON}(?: {_UNCOMMON}){{3,7}})(?![ \w])",
+        # A login as people jot it down: admin / Maple#4821.
+        r" / (?<=\w / )(?=[!-~]{0,30}\d)(?=[!-~]{0,30}[a-z])(?P<value>\w{1,30}+[!@#$&][\w!@#$&-]{2,30}+)(?![\w/]|\.\w)",
         rf"IDENTIFIED (?:WITH \w{{1,40}} )?BY (?='){_VALUE}",
         rf"identified (?:with \w{{1,40}} )?by (?='){_VALUE}",
     )

@@ -14,8 +14,8 @@ TAG = re.compile(
       <(?P<name>{_NAMES})(?:\s[^<>\n]{{0,200}})?(?<!/)>
     | <(?P<details>details)\s[^<>]{{0,200}}?type=\\?["']reasoning[^<>]{{0,200}}>
     | </{_NAMES}\s{{0,8}}>
-    | ◁/?think▷ | 【/思考】 | 【思考】(?=(?s:.){0, 8000}?【/思考】) | \[/?(?-i:THINK)\] | <\|(?:begin|end)_of_thought\|> | <\|channel\|>analysis<\|message\|>
-    | 【/思考】 | 【思考】(?=[^【]{0, 8000}+【/思考】)  # With no end, it is a heading in a lesson.
+    | ◁/?think▷ | \[/?(?-i:THINK)\] | <\|(?:begin|end)_of_thought\|> | <\|channel\|>analysis<\|message\|>
+    | 【/思考】 | 【思考】(?=[^【]{{0,8000}}+【/思考】)  # With no end, it is a heading in a lesson.
     """,
     re.IGNORECASE | re.VERBOSE,
 )

@@ -1,5 +1,36 @@
 # Model-written and model-labelled.
 create:
+- ok that worked, bottle it up as a skill
+- I'd like this kept as a skill for the team
+- can we get a skill out of this?
+- let's make this a skill so I don't have to explain again
+- Skill this please
+- store the above procedure as a new skill called vendor-check
+- That was great. Would you mind writing it up as a skill?
+- new skill from this chat
+- please capture what we did in a skill
+- this should be a skill
+- 把上面这套做法存成技能
+- 这个流程不错，做成 skill 吧
+- 帮我沉淀一下
+- 麻烦整理为技能，名字叫供应商核验
+- 刚才那套操作以后还要用，留个技能
+- 能给这个建个技能不
+- 技能化一下
+- 把它加到技能中心
+- 來，把剛才的流程存成技能
+- hang on to this as a skill
+- Could this become a skill?
+- mind turning that into a skill for me?
+- I think we should keep this as a skill. Do it.
+- go ahead and create the skill
+- Wrap all of that up into one skill named month-end
+- 整一个技能出来
+- 你把它记成 skill
+- 这套东西帮我固化下来，做个技能
+- 以上内容请生成技能，谢谢
+- 给我来个技能，就按刚才的做法
+- 把今天聊的总结成一个可复用的技能
 - That worked. Let's bottle this up as a skill
 - can u make a skill from this
 - I'd like this to become a skill
@@ -71,6 +102,24 @@ create:
 - 把以上過程整理為技能
 - 请把这套 SOP 变成你的技能
 update:
+- add that last rule to the refund skill
+- the deploy skill is out of date, fix it with what we just learned
+- please revise skill weekly-report with this
+- put this in the existing onboarding skill
+- teach the invoice skill about credit notes too
+- 把这条补充到退款技能里
+- 周报技能按刚才说的改一下
+- 更新一下技能
+- 刚才的改动同步到发票识别那个技能
+- 报销技能里的上限过时了，改成 800
+- the DNS skill should mention the TTL too
+- 'Amend our expenses skill: hotel cap is 450'
+- merge what we just did into the export skill
+- can you get the minutes skill to use tables?
+- 差旅报销技能加一条：高铁只报二等座
+- 把库存那个技能更新下
+- 这个坑也写到发布技能里去
+- 原来的技能不对，按这次的改
 - Please update the refund skill with the new limit
 - Put that rule in the skill too
 - The skill should also check for duplicates
@@ -124,6 +173,53 @@ update:
 - 把发邮件那步从技能里删掉
 - 更新技能：客户导出
 none:
+- what skills do we have?
+- use the refund skill for this order
+- I saved this as a skill yesterday
+- should I make this a skill or is it too small?
+- add Python to the skills section of my resume
+- create a skill matrix for my team
+- write an Alexa skill that tells jokes
+- my manager said "save this as a skill" but I don't get it
+- don't update the skill yet
+- if it works tomorrow we can make it a skill
+- delete the onboarding skill
+- who updated the deploy skill?
+- Make a list of skills needed for a data analyst
+- save this as a PDF
+- update my skills on LinkedIn
+- did you save that as a skill?
+- 技能中心在哪
+- 先别生成技能
+- 我昨天已经存成技能了
+- 更新一下简历里的技能
+- 这个技能是谁更新的
+- 溶液里有沉淀怎么办
+- 生成技能会不会泄露密码？
+- 等测完再沉淀成技能
+- 给法师设计一个新技能
+- 用周报技能生成本周周报
+- 创建一个技能大赛的报名表
+- Is there a skill for DNS?
+- thanks for making that a skill
+- I'm writing a blog post about how to turn a chat into a skill
+- she wants to save it as a skill but has no rights
+- Making this a skill was a mistake
+- rename the file to skill.md
+- negotiation is a skill worth having
+- We need a skill assessment for new hires
+- turn the skill off
+- The update broke the skill
+- write a function that saves a skill to the database
+- 把技能列表导出来
+- 做成技能有什么好处
+- 他想把这个存成技能但是没权限
+- 写一个保存技能的接口
+- 技能更新之后就不好用了
+- 这次不用沉淀
+- 帮我把孩子的特长写成技能介绍
+- 沉淀一下心情
+- 新增一个技能字段到员工表
 - Which skills do we have?
 - List my skills
 - That skill worked great, thanks

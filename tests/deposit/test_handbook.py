@@ -1,11 +1,13 @@
 """The draft that the rules write with no model."""
 
+import json
 from pathlib import Path
 
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import conversations
 from conversations.distil.draft import NotReady, distil
 from conversations.distil.values import mentions
 from conversations.transcripts.messages import normalise
@@ -180,3 +182,55 @@ def test_any_conversation_with_a_step_that_worked_makes_a_draft(rounds):
 
     assert document.name.strip()
     assert {"instructions", "done", "failure"} <= {section.kind for section in split_sections(document.body)}
+
+
+@pytest.mark.parametrize(
+    ("remark", "stays"),
+    [("Finance will have my head over that size.", False), ("Looks good, QA has signed it off.", True)],
+)
+def test_a_step_done_again_after_a_remark_was_wrong_unless_the_user_was_content(remark, stays):
+    steps = [f"$ pool resize --zone east-1 --memory {size} => ok" for size in ("8Gi", "2Gi")]
+
+    text = drafted("U: Resize the pool", steps[0], f"U: {remark}", steps[1])
+
+    assert "2Gi" in text
+    assert ("8Gi" in text) == stays
+
+
+@pytest.mark.parametrize(
+    ("said", "old", "new"),
+    [
+        ("Keep it under 200 words. Hmm, actually 150.", "200", "under 150 words"),
+        ("必须在 18:00 前发。哦不，16:00。", "18:00", "16:00 前发"),
+    ],
+)
+def test_a_second_thought_corrects_the_sentence_before(said, old, new):
+    text = drafted("U: Write the report", "$ report => ok", f"U: {said}")
+
+    assert new in text
+    assert old not in text
+
+
+def test_a_service_dialogue_becomes_its_questions_and_its_decision():
+    text = drafted(
+        "U: My parcel never came",
+        "A: Sorry. May I have your order ID?",
+        "U: 7741902385",
+        "A: How many days have you waited, Marta?",
+        "U: Nine",
+        "A: Since it is more than 7 days, I will send another.",
+    )
+
+    assert '1. Ask: "May I have your order ID?"\n2. Ask: "How many days have you waited?"' in text
+    assert "more than 7 days" in text
+    assert "7741902385" not in text
+
+
+@pytest.mark.parametrize("language", ["en", "zh-hans"])
+def test_the_first_steps_sample_fixes_only_its_rule(language):
+    sample = json.loads((Path(conversations.__file__).with_name("samples") / f"{language}.json").read_bytes())
+
+    body = distil(normalise(sample["messages"])).document.body
+
+    assert "?date=<date>&seats=<seats>" in body
+    assert '"start": "<start>", "minutes": 50, "topic": "<topic>"' in body

@@ -138,3 +138,29 @@ def test_distil_prints_a_skill_and_its_update_with_no_database(tmp_path, capsys)
     assert "above 60 sacks" in parse(capsys.readouterr().out).body
     with pytest.raises(Invalid, match="1  Rye"):
         call_command("distil", tmp_path / "chats.json")
+
+
+@pytest.mark.parametrize(
+    ("text", "hidden"),
+    [
+        ("publish --otp 771204", "771204"),
+        ("管理端 admin / Door@5566x", "5566x"),
+        ("短信验证码是 650213", "650213"),
+        ("加签 SECa81f0c3d92b74e65a1c8", "a81f0c3d"),
+        ("Pay with 4111 1111 1111 1111.", "4111"),
+        ("The passphrase is maple river candle stone.", "candle"),
+        ("data:\n  stripe: c2tfbGl2ZV81MUhh\nkind: Secret", "c2tf"),
+        ('{"kind": "Secret", "data": {"a": "cGFzc3cwcmQt", "stripe": "c2tfbGl2ZV81MUhh"}}', "c2tf"),
+        ("【思考】也许有捷径【/思考】好了。", "捷径"),
+    ],
+)
+def test_codes_cards_and_thinking_are_not_stored(text, hidden):
+    assert hidden not in normalise([{"role": "assistant", "content": text}])[0]["content"]
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["The passphrase is kept inside the vault.", "Rows 4000 4100 4200 4301", "【思考】为什么天是蓝的？", "SPIN 12345"],
+)
+def test_what_only_looks_like_them_stays(text):
+    assert normalise([{"role": "assistant", "content": text}])[0]["content"] == text
