@@ -141,7 +141,7 @@ composer.addEventListener("htmx:beforeRequest", (event) => {
   if (runningTurn() || !(sending.trim() || attached.length)) event.preventDefault();
 });
 composer.addEventListener("htmx:beforeOnLoad", ({ target, detail }) => {
-  if (target !== composer || detail.xhr.status >= 400) return;
+  if (target !== composer || detail.xhr.status >= 400 || detail.xhr.getResponseHeader("HX-Refresh")) return;
   typed(box.value.startsWith(sending) ? box.value.slice(sending.length) : box.value);
   attach([]);
   chat.querySelector(".turn:last-child")?.append(...fresh.children);

@@ -26,7 +26,9 @@ def page(role: str = Role.VIEWER, methods: str = "GET") -> Callable[[PageView], 
         @require_http_methods(methods.replace("GET", "GET HEAD").split())
         def guarded(request: HttpRequest, workspace: str, **arguments: Any) -> HttpResponseBase:
             if not request.user.is_authenticated:
-                return HttpResponseClientRefresh() if is_htmx(request) else redirect_to_login(request.get_full_path())
+                # An address that only takes a form has nothing to show after the sign-in.
+                back = request.get_full_path() if "GET" in methods else request.headers.get("Referer", "/")
+                return HttpResponseClientRefresh() if is_htmx(request) else redirect_to_login(back)
             actor = request.actor = actor_for_member(request.user, workspace)  # type: ignore[attr-defined]
             actor.require(role)
             response = view(request, actor, **arguments)

@@ -9,6 +9,7 @@ import tarfile
 import tempfile
 import threading
 import time
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -86,8 +87,17 @@ def run(
     if reason := unavailable():
         raise Unavailable(reason)
     command = [*filter(None, [interpreter]), f"/skill/{script}", *arguments]
+    # Saved on Windows, a shell script or a #! line would take each line's carriage return as part of its last word.
+    pack = {
+        path: content.removeprefix(BOM_UTF8).replace(b"\r\n", b"\n") if _is_for_a_shell(path, content) else content
+        for path, content in pack.items()
+    }
     with _slots:
         return _run(command, pack, inputs or {}, stdin, limits, hidden)
+
+
+def _is_for_a_shell(path: str, content: bytes) -> bool:
+    return (path.lower().endswith(".sh") or content.startswith(b"#!")) and b"\0" not in content
 
 
 def _run(

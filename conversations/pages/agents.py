@@ -1,5 +1,6 @@
 """My agents, and their knowledge documents."""
 
+import hashlib
 from pathlib import PurePath
 from typing import Any
 
@@ -12,7 +13,7 @@ from django.shortcuts import render
 from django.urls import path
 from django.utils.translation import gettext_lazy as _
 
-from cadau.errors import Invalid
+from cadau.errors import Conflict, Invalid
 from cadau.forms import TextField, refusals_on
 from cadau.paging import paginate
 from cadau.query import ticked_ids
@@ -70,6 +71,15 @@ def _say_saved(request: HttpRequest, typed: str, stored: str) -> None:
         messages.warning(request, _("Credentials were masked: %(names)s") % {"names": ", ".join(sorted(names))})
 
 
+def _stamp(*texts: str) -> str:
+    return hashlib.sha256("\0".join(texts).encode()).hexdigest()
+
+
+def _require_seen(request: HttpRequest, stamp: str) -> None:
+    if request.POST.get("seen", stamp) != stamp:
+        raise Conflict(str(_("This was changed elsewhere while you were editing it. Save again to replace that text.")))
+
+
 def _ticked(actor: Actor, request: HttpRequest) -> list[Skill]:
     return list(all_skills(actor).filter(pk__in=ticked_ids(request.POST, "skills")).only("name").order_by("name"))
 
@@ -96,10 +106,12 @@ def listing(request: HttpRequest, actor: Actor) -> HttpResponse:
 @page(methods="GET POST")
 def edit(request: HttpRequest, actor: Actor, agent_id: int | None = None) -> HttpResponse:
     agent = None if agent_id is None else get_agent(actor, agent_id)
+    seen = _stamp(agent.soul, agent.memory) if agent else ""
     if request.method == "POST":
         form, chosen = AgentForm(request.POST), _ticked(actor, request)
         if form.is_valid():
             with refusals_on(form):
+                _require_seen(request, seen)
                 given = dict(form.cleaned_data)
                 skill_ids = None if given.pop("every_skill") else [skill.pk for skill in chosen]
                 saved = save_agent(actor=actor, agent=agent, skill_ids=skill_ids, **given)
@@ -108,7 +120,7 @@ def edit(request: HttpRequest, actor: Actor, agent_id: int | None = None) -> Htt
     else:
         form = AgentForm(initial=vars(agent) if agent else {"tools": default_tools(), "every_skill": True})
         chosen = list(agent.skills.only("name").order_by("name")) if agent else []
-    context: dict[str, Any] = {"agent": agent, "form": form, **_choices(actor, chosen)}
+    context: dict[str, Any] = {"agent": agent, "form": form, "seen": seen, **_choices(actor, chosen)}
     context["documents"] = agent and agent.knowledge.defer("text").annotate(characters=Length("text"))
     return render(request, "agents/agent.html", context)
 
@@ -126,15 +138,17 @@ def knowledge(request: HttpRequest, actor: Actor, agent_id: int, document_id: in
     if document.pk and "delete" in request.POST:
         delete_knowledge(actor=actor, document=document)
         return go(request, actor, "agent", agent_id)
-    form = KnowledgeForm(request.POST or None, initial=vars(document))
+    form, seen = KnowledgeForm(request.POST or None, initial=vars(document)), _stamp(document.text)
     if form.is_valid():
         with refusals_on(form):
+            _require_seen(request, seen)
             for name, value in form.cleaned_data.items():
                 setattr(document, name, value)
             save_knowledge(actor=actor, agent=agent, documents=[document])
             _say_saved(request, form.cleaned_data["text"], document.text)
             return go(request, actor, "agent", agent_id)
-    return render(request, "agents/knowledge.html", {"agent": agent, "document_id": document_id, "form": form})
+    context = {"agent": agent, "document_id": document_id, "form": form, "seen": seen}
+    return render(request, "agents/knowledge.html", context)
 
 
 @page(methods="POST")

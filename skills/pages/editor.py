@@ -28,7 +28,8 @@ from skills.pages.skill_form import BLANK, SkillForm, TaskCardForm
 @page(Role.EDITOR, "GET POST")
 def editor(request: HttpRequest, actor: Actor, skill_id: int | None = None) -> HttpResponse:
     skill = None if skill_id is None else get_skill(actor, skill_id)
-    if skill:
+    # One that is archived in mid-edit is refused on the form, which keeps the text.
+    if skill and (request.method != "POST" or not skill.archived_at):
         require_editable(actor, skill)
     current = document_of(skill) if skill else BLANK
     card = TaskCardForm(request.POST or None)

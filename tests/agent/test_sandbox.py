@@ -24,6 +24,11 @@ class TestInBubblewrap:
         outcome = python(code, "$HOME; id", stdin="typed", inputs={"a.txt": b"1,2"})
         assert outcome == sandbox.Outcome(0, b"['$HOME; id'] typed\n", "", {"汇总.csv": b"1,2"})
 
+    @pytest.mark.parametrize(("path", "start"), [("scripts/a.sh", b"\xef\xbb\xbf"), ("scripts/a", b"#!/bin/sh\r\n")])
+    def test_a_script_that_was_saved_on_windows_runs(self, path, start):
+        outcome = sandbox.run(path, pack={path: start + b"if true; then\r\n  echo yes\r\nfi\r\n"})
+        assert (outcome.exit_code, outcome.output) == (0, b"yes\n")
+
     def test_a_failing_script_gives_its_code_and_error(self):
         outcome = sandbox.run("scripts/a.sh", pack={"scripts/a.sh": b"echo no >&2; exit 3"})
         assert (outcome.exit_code, outcome.output) == (3, b"no\n")

@@ -65,3 +65,13 @@ def test_text_outlives_the_session_and_is_sent_once(server, page):
     publish.dblclick(delay=5)
     expect(page.get_by_role("heading", name="Glaze", level=1)).to_be_visible()
     assert posts == ["POST", "GET"]
+
+
+def test_a_message_outlives_the_session(server, page):
+    server.sign_in(page)
+    page.goto(f"{server.url}/w/team/messages", wait_until="networkidle")
+    page.context.clear_cookies(name="sessionid")
+    page.fill("#composer textarea", "帮我订一间会议室")
+    page.press("#composer textarea", "Enter")
+    sign_in_again(page)
+    expect(page.locator("#composer textarea")).to_have_value("帮我订一间会议室")

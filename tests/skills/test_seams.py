@@ -63,3 +63,32 @@ def test_a_skill_is_found_as_the_catalog_writes_it(editor, skill):
 
 def test_a_wrong_grantee_is_told_the_form(admin):
     assert "agent:ID" in admin.api.post("/api/v1/secrets/KEY/grants", {"grantee": "7"}).json()["detail"]
+
+
+def test_an_edit_keeps_its_text_when_the_skill_is_archived_meanwhile(editor, skill):
+    editor.api.delete(f"{SKILLS}/{skill.pk}")
+    typed = {"name": skill.name, "description": "Use for kilns.", "body_markdown": "My long text", "version": 1}
+    page = editor.browser.post(editor.url("edit_skill", skill.pk), typed).text
+    assert "Restore it first" in page
+    assert "My long text" in page
+
+
+def test_a_button_pressed_after_the_session_ended_leads_back_to_its_page(client, editor, skill):
+    page = editor.url("skill", skill.pk)
+    assert client.post(editor.url("skill_state", skill.pk), headers={"Referer": page}).url.endswith(f"?next={page}")
+
+
+def test_an_agent_saved_from_an_older_tab_overwrites_nothing_unasked(viewer):
+    agent = viewer.api.post("/api/v1/agents", {"name": "Clerk"}).json()["id"]
+    agents = f"/api/v1/agents/{agent}"
+    document = viewer.api.post(f"{agents}/knowledge", {"title": "Rules", "text": "First"}).json()["id"]
+    for page, api, field in [
+        (viewer.url("agent", agent), agents, "memory"),
+        (viewer.url("knowledge", agent, document), f"{agents}/knowledge/{document}", "text"),
+    ]:
+        typed = {"name": "Clerk", "title": "Rules", field: "Mine", "seen": viewer.browser.get(page).context["seen"]}
+        viewer.api.patch(api, {field: "Newer"})
+        refused = viewer.browser.post(page, typed)
+        assert ("changed elsewhere" in refused.text, viewer.api.get(api).json()[field]) == (True, "Newer")
+        viewer.browser.post(page, typed | {"seen": refused.context["seen"]})
+        assert viewer.api.get(api).json()[field] == "Mine"
