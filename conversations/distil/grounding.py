@@ -17,8 +17,8 @@ from skills.pack.trigger_notes import QUOTED
 STAND_IN = re.compile(r"<[^<>\n]{1,60}>|\$?\{\{?[\w .-]{1,60}\}\}?|\$[A-Z_]{2,}|(?<=/):\w+|\.{3}|…|(?<=[/_.-])\*(?!\*)")
 # The names of formats and standards, which hold no value either.
 NOTATION = re.compile(
-    r"(?<![A-Za-z])(?:(?i:yyyy(?:[-/]?mm(?:[-/]?dd)?)?|(?:dd|mm)/(?:dd|mm)/yyyy|hh:mm(?::ss)?|[1-5]xx|utf-?8|base64)|"
-    r"v?X\.Y(?:\.Z)?|(?:ISO|RFC)[ -]?\d+|2FA|T[-+]1)(?![A-Za-z0-9])"
+    r"(?<![A-Za-z])(?:(?i:yyyy(?:[-/]?mm(?:[-/]?dd)?)?|(?:dd|mm)/(?:dd|mm)/yyyy|hh:mm(?::ss)?|[1-5]xx)|"
+    r"v?X\.Y(?:\.Z)?|(?:ISO|RFC)[ -]?[\d-]+|2FA|T[-+]1)(?![A-Za-z0-9])"
 )
 # In prose, GitHub and WebSocket are names of things, where pageSize is a field's.
 PROPER_NOUN = re.compile(r"(?:[A-Z]+[a-z]+)+[A-Z]*|(?:i|mac)[A-Z][A-Za-z]+")
@@ -33,7 +33,7 @@ HAS_LETTERS = re.compile("[A-Za-z]{2}")
 SYNTAX = frozenset(
     """get post put patch delete head http https curl json bash sh shell sql true false null none authorization bearer
     basic content-type accept application/json url api id ok and or not if then else string integer number boolean
-    select from where join left on as is in --header --data --request""".split()  # noqa: SIM905
+    select from where join left on as is in --header --data --request utf-8 base64""".split()  # noqa: SIM905
 )
 # Nought is "none", and the exit code of whatever worked, so any text bears it out.
 NUMBER_WORDS = {
@@ -86,8 +86,9 @@ class Grounding:
             return self._address_occurs(claim)
         if numbers(claim) == [claim]:
             return self._number_occurs(claim)
-        before = "" if claim.startswith(".") else "(?<![A-Za-z0-9_])"
-        pattern = re.compile(rf"{before}{re.escape(claim)}(?![A-Za-z0-9_])", re.IGNORECASE)
+        # What stands beside a stand-in, as in <name>.csv and orders_<date>, is part of a longer name.
+        before, after = "(?<![A-Za-z0-9_])" * (claim[0] not in "._-"), "(?![A-Za-z0-9_])" * (claim[-1] != "_")
+        pattern = re.compile(before + re.escape(claim) + after, re.IGNORECASE)
         if any(claim in text and pattern.search(text) for text in self.texts):
             return True
         # records.invoice_no is a path through two fields, and a plain word may have been capitalised.

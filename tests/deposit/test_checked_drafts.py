@@ -139,12 +139,13 @@ def test_a_long_log_is_condensed_without_losing_a_correction():
         "Anything but 2xx is a failure, and so is a count of 0.",
         "Tell the team on WhatsApp.",
         "Order before 15:00.",
+        "Save it as `utf-8-sig` in `mill_<month>`.",
         "Spend at most 2500.",
         "File it as `<supplier>.csv`, beside `orders-*.csv`.",
     ],
 )
 def test_another_way_to_write_what_was_said_is_no_invention(line):
-    said = user("Always order before 3 pm, and list it in orders-week.csv. 最多花两千五。")
+    said = user("Always order before 3 pm, and list it in orders-week.csv (utf-8-sig, mill_may). 最多花两千五。")
 
     assert line in draft_of(RESTOCK, said, model=Model(with_line(line))).document.body
 
