@@ -4,7 +4,6 @@ import io
 import json
 import re
 import zipfile
-import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import PurePosixPath
@@ -16,6 +15,7 @@ from cadau.i18n import gettext as _
 from conversations.transcripts import chatgpt, claude_code, codex, open_webui, pasted, sharegpt
 from conversations.transcripts.messages import Message, Progress, normalise
 from skills.pack.text import decode
+from skills.pack.zips import ZIP_ERRORS, check_index, read_member
 
 MAX_BYTES = number("CADAU_MAX_TRANSCRIPT_BYTES", 256 * 2**20)
 TITLE_LENGTH = 80
@@ -69,15 +69,16 @@ def check_size(size: int) -> None:
 
 
 def _unzipped(data: bytes) -> list[bytes]:
+    check_index(file := io.BytesIO(data))
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        with zipfile.ZipFile(file) as archive:
             named = [(PurePosixPath(entry.filename), entry) for entry in archive.infolist()]
             entries = [entry for path, entry in named if EXPORTED.fullmatch(path.name)] or [
                 entry for path, entry in named if path.suffix in (".json", ".jsonl") and not path.name.startswith(".")
             ]
             check_size(sum(entry.file_size for entry in entries))
-            return [archive.open(entry).read(entry.file_size) for entry in entries]
-    except (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, RuntimeError, OSError) as error:
+            return [read_member(archive, entry, entry.filename) for entry in entries]
+    except ZIP_ERRORS as error:
         raise Invalid(_("The zip file is damaged or encrypted."), field="file") from error
 
 

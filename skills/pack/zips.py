@@ -23,9 +23,7 @@ INDEX_MARK = b"PK\x01\x02"
 
 def zip_entries(name: str, file: IO[bytes]) -> list[Entry]:
     limits.check_size(name, file.seek(0, os.SEEK_END), limits.MAX_ARCHIVE_BYTES)
-    file.seek(0)
-    # zipfile builds an object for every entry before it can be asked how many there are, so count their marks.
-    check_count(sum(block.count(INDEX_MARK) for block in iter(partial(file.read, limits.MIB), b"")))
+    check_index(file)
     try:
         archive = zipfile.ZipFile(file)
     except ZIP_ERRORS as error:
@@ -37,13 +35,19 @@ def zip_entries(name: str, file: IO[bytes]) -> list[Entry]:
         if not path.endswith(("/", "\\")) and not stat.S_ISDIR(mode):
             executable = bool(mode & stat.S_IXUSR) if mode else None
             left_out = _("a link") if stat.S_ISLNK(mode) else ""
-            read = partial(_read, archive, member, path)
+            read = partial(read_member, archive, member, path)
             entries.append(vetted(Entry(path, member.file_size, read, executable, left_out)))
     check_total(entries)
     return entries
 
 
-def _read(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes:
+def check_index(file: IO[bytes]) -> None:
+    """zipfile builds an object for every entry before it can be asked how many there are, so count their marks."""
+    file.seek(0)
+    check_count(sum(block.count(INDEX_MARK) for block in iter(partial(file.read, limits.MIB), b"")))
+
+
+def read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo, path: str) -> bytes:
     shown = {"path": excerpt(path, 120)}
     if member.flag_bits & ENCRYPTED:
         raise Invalid(_("%(path)s is protected by a password. Zip it again without one.") % shown)

@@ -1,4 +1,5 @@
 import json
+import zipfile
 from contextlib import suppress
 from pathlib import Path
 
@@ -55,6 +56,12 @@ def test_chatgpts_export_is_read_from_its_zip():
     data = (FORMATS / "chatgpt-conversations.json").read_bytes()
 
     assert read(zip_of({"user.json": "{}", "conversations.json": data})) == read(data)
+
+
+@pytest.mark.parametrize("method", [zipfile.ZIP_BZIP2, zipfile.ZIP_LZMA])
+def test_a_zip_that_cannot_be_unpacked_within_its_stated_size_is_refused(method):
+    with pytest.raises(Invalid, match="unusual compression"):
+        read_transcripts(zip_of({"conversations.json": TWO}, method=method))
 
 
 def test_a_log_that_is_still_being_written_is_read_to_its_last_whole_line():

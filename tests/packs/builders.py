@@ -13,13 +13,13 @@ def skill_md(name="kiln-log", description="Use to log a firing.", body=BODY, mor
     return f"---\nname: {name}\ndescription: {description}\n{more}---\n{body}"
 
 
-def zip_of(files, modes=None):
+def zip_of(files, modes=None, method=zipfile.ZIP_DEFLATED):
     target = io.BytesIO()
     with zipfile.ZipFile(target, "w") as archive:
         for path, content in files.items():
             entry = zipfile.ZipInfo(path)
             entry.external_attr = (modes or {}).get(path, stat.S_IFREG | 0o644) << 16
-            archive.writestr(entry, content, zipfile.ZIP_DEFLATED)
+            archive.writestr(entry, content, method)
     return target.getvalue()
 
 

@@ -93,20 +93,13 @@ def test_a_file_that_understates_its_size_is_not_unpacked():
         tracemalloc.stop()
 
 
-def bzip2_zip():
-    target = io.BytesIO()
-    with zipfile.ZipFile(target, "w", zipfile.ZIP_BZIP2) as archive:
-        archive.writestr("SKILL.md", skill_md())
-    return target.getvalue()
-
-
 @pytest.mark.parametrize(
     ("data", "cause"),
     [
         (zip_of({"SKILL.md": skill_md()})[:60], "cut short"),
         (zip_of({"inner.zip": ""}), "no SKILL.md.*other archives"),
         (b"\x1f\x8b\x08\0", "not a zip"),
-        (bzip2_zip(), "unusual compression"),
+        (zip_of({"SKILL.md": skill_md()}, method=zipfile.ZIP_BZIP2), "unusual compression"),
         (zip_of({"SKILL.md": skill_md(), "a": "", "a/b": ""}), "both a file and a folder"),
     ],
     ids=["cut", "nested", "gzip", "bzip2", "clash"],
