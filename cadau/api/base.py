@@ -1,19 +1,23 @@
 """What every API view shares: the actor, input validation, paging and ETags."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import cache
 from typing import Any, cast
 
 from django.utils.cache import get_conditional_response, set_response_etag
+from django.utils.translation import gettext as _
 from drf_spectacular.utils import OpenApiParameter
 from rest_framework import serializers, views
 from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.utils.urls import replace_query_param
 
+from cadau.errors import Invalid
 from cadau.paging import DEFAULT_PAGE_SIZE, MAX_PAGE, MAX_PAGE_SIZE, paginate
 from cadau.workspaces.access import Actor
 from cadau.workspaces.links import absolute_url
+
+Shape = type[serializers.Serializer]
 
 PAGING = [
     OpenApiParameter("page", {"type": "integer", "minimum": 1, "maximum": MAX_PAGE, "default": 1}),
@@ -40,11 +44,23 @@ class View(views.APIView):
         response.setdefault("Cache-Control", "no-store")
         return response
 
-    def validated(self, shape: type[serializers.Serializer], data: Any = None) -> dict[str, Any]:
-        """The request's body, or `data`, checked against `shape`."""
+    def validated(self, shape: Shape, data: Any = None, *, shown: Shape | None = None) -> dict[str, Any]:
+        """`data` checked against `shape`, or else the body, whose other fields must be ones that a read has `shown`."""
         serializer = shape(data=self.request.data if data is None else data)
         serializer.is_valid(raise_exception=True)
+        if data is None:
+            self._require_all_read(serializer.fields, shown().fields if shown else {})
         return serializer.validated_data
+
+    def _require_all_read(self, fields: Mapping[str, Any], shown: Mapping[str, Any]) -> None:
+        """A mistyped field, or a second file, would be dropped without a word."""
+        for name in self.request.data:
+            if name not in fields and name not in shown:
+                message = _("There is no field “%(name)s”. This request takes: %(fields)s.")
+                raise Invalid(message % {"name": name[:60], "fields": ", ".join(fields)})
+        for name, files in self.request.FILES.lists():
+            if len(files) > 1 and not isinstance(fields.get(name), serializers.ListField):
+                raise Invalid(_("Send one file at a time."), field=name)
 
     def paged(self, rows: Any, show: Callable[[Any], Any]) -> Response:
         page = paginate(rows, self.request.query_params)

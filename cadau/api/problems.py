@@ -1,5 +1,6 @@
 """Errors as RFC 9457 problems."""
 
+import json
 from collections.abc import Iterator
 from http import HTTPStatus
 from typing import Any
@@ -12,7 +13,9 @@ from cadau.errors import Held, Refused
 
 def problem(status: int, detail: str, headers: dict[str, str] | None = None, **more: Any) -> HttpResponse:
     body = {"type": "about:blank", "title": HTTPStatus(status).phrase, "status": status, "detail": detail, **more}
-    return JsonResponse(body, status=status, content_type="application/problem+json", headers=headers)
+    # Legible in a terminal. Half of a surrogate pair, quoted from the request, comes out as its JSON escape.
+    text = json.dumps(body, ensure_ascii=False).encode(errors="backslashreplace")
+    return HttpResponse(text, status=status, content_type="application/problem+json", headers=headers)
 
 
 def refusal_problem(refusal: Refused) -> HttpResponse:

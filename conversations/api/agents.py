@@ -72,7 +72,7 @@ class AgentList(View):
     @extend_schema(operation_id="create_agent", request=NewAgentSerializer, responses={201: AgentSerializer})
     def post(self, request: Request) -> Response:
         """Make an agent. Credentials in its text are masked."""
-        given = {"tools": default_tools(), **self.validated(NewAgentSerializer)}
+        given = {"tools": default_tools(), **self.validated(NewAgentSerializer, shown=AgentSerializer)}
         return Response(_shown(save_agent(actor=self.actor, **given)), status=201)
 
 
@@ -86,7 +86,7 @@ class AgentDetail(View):
     def patch(self, request: Request, agent_id: int) -> Response:
         """Change the fields that are given."""
         agent = get_agent(self.actor, agent_id)
-        given = _settings(agent) | self.validated(AgentChangeSerializer)
+        given = _settings(agent) | self.validated(AgentChangeSerializer, shown=AgentSerializer)
         return Response(_shown(save_agent(actor=self.actor, agent=agent, **given)))
 
     @extend_schema(operation_id="delete_agent", responses={204: None})
@@ -122,7 +122,7 @@ class KnowledgeDetail(View):
     def patch(self, request: Request, agent_id: int, document_id: int) -> Response:
         """Change the fields that are given."""
         document = get_knowledge(get_agent(self.actor, agent_id), document_id)
-        for name, value in self.validated(KnowledgeChangeSerializer).items():
+        for name, value in self.validated(KnowledgeChangeSerializer, shown=KnowledgeSerializer).items():
             setattr(document, name, value)
         save_knowledge(actor=self.actor, agent=document.agent, documents=[document])
         return Response(KnowledgeSerializer(document).data)

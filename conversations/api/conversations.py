@@ -85,7 +85,9 @@ class ConversationList(View):
     def post(self, request: Request) -> Response:
         """Store a conversation, without thinking and with secrets masked. Nothing is run."""
         self.actor.require_write(Role.VIEWER)
-        given = self.validated(NewConversationSerializer)
+        # A whole chat request may be sent, with its model and tools.
+        whole = isinstance(request.data, dict) and "messages" in request.data
+        given = self.validated(NewConversationSerializer, request.data if whole else None)
         agent = _agent(self.actor, given)
         messages = normalise(given.get("messages", []))
         made = create_conversation(actor=self.actor, messages=messages, title=given.get("title", ""), agent=agent)
@@ -115,7 +117,7 @@ class ConversationDetail(View):
         """Give a conversation another title or agent."""
         conversation = get_conversation(self.actor, conversation_id)
         self.actor.require_write(Role.VIEWER)
-        given = self.validated(ConversationChangeSerializer)
+        given = self.validated(ConversationChangeSerializer, shown=ConversationSerializer)
         if "agent_id" in given:
             choose_agent(actor=self.actor, conversation=conversation, agent=_agent(self.actor, given))
         if "title" in given:

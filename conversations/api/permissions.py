@@ -147,7 +147,9 @@ class Approval(View):
         """Approve exactly the files that `digest` stands for. When they have changed, the answer is a 412."""
         skill = get_skill(self.actor, skill_id)
         self.actor.require_write(Role.ADMIN)
-        permissions.approve_scripts(actor=self.actor, skill=skill, **self.validated(DigestSerializer))
+        permissions.approve_scripts(
+            actor=self.actor, skill=skill, **self.validated(DigestSerializer, shown=ScriptApprovalSerializer)
+        )
         return _approval(self.actor, skill)
 
     @extend_schema(operation_id="revoke_scripts", responses={204: None})

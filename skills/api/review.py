@@ -12,7 +12,7 @@ from cadau.workspaces.access import Actor
 from skills.access.proposals import get_proposal, if_approved, if_merged, list_proposals
 from skills.actions.review import approve_proposal, edit_proposal, merge_proposal, reject_proposal
 from skills.api import shapes
-from skills.api.skills import SkillChangeSerializer, require_known_fields
+from skills.api.skills import SkillChangeSerializer
 from skills.models.proposal import Cause, Outcome, Proposal
 
 IF_MATCH = OpenApiParameter("If-Match", str, "header", description="The proposal's ETag. A stale one gets 412.")
@@ -100,8 +100,7 @@ class ProposalDetail(View):
         """Change an open proposal. It stays in Review."""
         proposal = get_proposal(self.actor, proposal_id)
         result = if_approved(self.actor, proposal)
-        document = replace(result.document, **self.validated(ProposalChangeSerializer))
-        require_known_fields(request, ProposalSerializer)
+        document = replace(result.document, **self.validated(ProposalChangeSerializer, shown=ProposalSerializer))
         seen = seen_stamp(request) or (None if result.conflicts else result.stamp)
         proposal = edit_proposal(actor=self.actor, proposal=proposal, document=document, seen=seen)
         return proposal_response(self.actor, proposal)

@@ -20,7 +20,6 @@ from skills.api import shapes
 from skills.models.content import Source
 from skills.models.skill import Skill
 from skills.pack.document import Document
-from skills.pack.text import excerpt
 
 IF_MATCH = OpenApiParameter("If-Match", str, "header", description="The skill's ETag. A stale one gets 412.")
 VERSION = {"type": "integer", "minimum": 1, "maximum": 2**31 - 1}
@@ -55,15 +54,6 @@ class FunctionTypeSerializer(serializers.Serializer):
     name = serializers.CharField()
 
 
-def require_known_fields(request: Request, shown: type[serializers.Serializer]) -> None:
-    """Text under a mistyped name would be lost without a word. What was `shown` may be sent back."""
-    known = {"reason", *shown().fields}
-    for name in request.data:
-        if name not in known:
-            message = _("A skill has no field “%(name)s”. Send name, description, body_markdown or permissions.")
-            raise Invalid(message % {"name": excerpt(name)})
-
-
 def skill_response(skill: Skill, status: int = 200) -> Response:
     return Response(shapes.show_skill(skill), status, headers={"ETag": f'"{skill.version}"'})
 
@@ -94,8 +84,9 @@ class SkillList(View):
 
     @extend_schema(operation_id="create_skill", request=NewSkillSerializer, responses={201: shapes.SkillSerializer})
     def post(self, request: Request) -> Response:
-        fields: dict[str, Any] = {"description": "", "body": ""} | self.validated(NewSkillSerializer)
-        require_known_fields(request, shapes.SkillSerializer)
+        fields: dict[str, Any] = {"description": "", "body": ""} | self.validated(
+            NewSkillSerializer, shown=shapes.SkillSerializer
+        )
         origin = Origin(fields.pop("reason"))
         return skill_response(create_skill(actor=self.actor, document=Document(**fields), origin=origin), 201)
 
@@ -115,8 +106,7 @@ class SkillDetail(View):
     def patch(self, request: Request, skill_id: int) -> Response:
         """Make the next version. Content that is unchanged makes none."""
         skill = get_skill(self.actor, skill_id)
-        changes = self.validated(SkillChangeSerializer)
-        require_known_fields(request, shapes.SkillSerializer)
+        changes = self.validated(SkillChangeSerializer, shown=shapes.SkillSerializer)
         origin = Origin(changes.pop("reason"))
         if not changes:
             raise Invalid(_("Send at least one of: name, description, body_markdown, permissions."))

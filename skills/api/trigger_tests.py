@@ -16,6 +16,7 @@ from skills.access.skills import get_skill
 from skills.access.trigger_tests import get_test, live_tests, run_tests, tests_of
 from skills.actions.effects import effect_of
 from skills.actions.trigger_tests import add_test, add_tests, remove_test
+from skills.api.shapes import SkillSerializer
 from skills.models.content import document_of
 from skills.models.skill import Skill
 from skills.pack import limits
@@ -78,7 +79,7 @@ class TriggerEffectSerializer(serializers.Serializer):
 def tried_change(view: View, shape: type[TriedChangeSerializer]) -> tuple[Skill | None, Document]:
     """The skill that the request names, if any, and its document as the change would leave it."""
     view.actor.require(Role.EDITOR)
-    change = view.validated(shape)
+    change = view.validated(shape, shown=SkillSerializer)
     skill = get_skill(view.actor, change.pop("skill_id")) if "skill_id" in change else None
     document = replace(document_of(skill) if skill else Document("", "", ""), **change)
     limits.check_document(document)

@@ -130,11 +130,20 @@ def _ask(browser, token, method, route, path, body, rows):
 
 def _send(browser, method, path, body, headers):
     """In each shape until one is taken, because a body that is refused as malformed tests no guard."""
-    upload = SimpleUploadedFile(*(TESTS_FILE if "/tests" in path else SKILL_FILE))
-    form = encode_multipart(BOUNDARY, body | {"file": upload}), MULTIPART_CONTENT
-    as_json = [(json.dumps(fields), "application/json") for fields in (body, {"name": body["name"]})]
-    for content, kind in [*as_json, form] if path.startswith(MACHINE_PATHS) else [form]:
+
+    def send(fields, kind):
+        upload = SimpleUploadedFile(*(TESTS_FILE if "/tests" in path else SKILL_FILE))
+        form = {name: upload if name == "file" else value for name, value in fields.items()}
+        content = encode_multipart(BOUNDARY, form) if kind == MULTIPART_CONTENT else json.dumps(fields)
         response = browser.generic(method, path, content, kind, headers=headers)
+        if response.status_code == 400 and (taken := re.search(r"This request takes: ([\w, ]+)", response.text)):
+            return send({name: fields[name] for name in taken[1].split(", ") if name in fields}, kind)
+        return response
+
+    form = body | {"file": None}, MULTIPART_CONTENT
+    as_json = [(fields, "application/json") for fields in (body, {"name": body["name"]})]
+    for fields, kind in [*as_json, form] if path.startswith(MACHINE_PATHS) else [form]:
+        response = send(fields, kind)
         if response.status_code not in (400, 415):
             break
     return response

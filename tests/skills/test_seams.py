@@ -92,3 +92,25 @@ def test_an_agent_saved_from_an_older_tab_overwrites_nothing_unasked(viewer):
         assert ("changed elsewhere" in refused.text, viewer.api.get(api).json()[field]) == (True, "Newer")
         viewer.browser.post(page, typed | {"seen": refused.context["seen"]})
         assert viewer.api.get(api).json()[field] == "Mine"
+
+
+def test_a_mistyped_field_is_refused_before_anything_is_done(admin, skill):
+    refused = admin.api.post(f"{SKILLS}/{skill.pk}/versions/1/withdraw", {"泄露": "hunter2024!"})
+    assert "There is no field “泄露”. This request takes: leaked_value." in refused.text
+    assert not Skill.objects.get().paused
+
+
+def test_a_second_file_is_not_dropped(editor, skill):
+    files = [SimpleUploadedFile(name, b"text") for name in "ab"]
+    refused = editor.api.put(f"{SKILLS}/{skill.pk}/files/a.md", {"file": files}, format="multipart")
+    assert refused.json()["detail"] == "Send one file at a time."
+
+
+def test_what_was_read_may_be_sent_back(viewer):
+    agent = viewer.api.post("/api/v1/agents", {"name": "Clerk"}).json()
+    document = viewer.api.post(f"/api/v1/agents/{agent['id']}/knowledge", {"title": "Rules", "text": "One"}).json()
+    chat = {"model": "any", "messages": [{"role": "user", "content": "Hello"}]}
+    conversation = viewer.api.post("/api/v1/conversations", chat).json()
+    agents = f"agents/{agent['id']}"
+    for path in (agents, f"{agents}/knowledge/{document['id']}", f"conversations/{conversation['id']}"):
+        assert viewer.api.patch(f"/api/v1/{path}", viewer.api.get(f"/api/v1/{path}").json()).status_code == 200
