@@ -89,8 +89,9 @@ class Card:
         return fold(f"{self.name}\n{self.notes.applicable}")
 
     @cached_property
-    def offered_words(self) -> tuple[str, ...]:
-        return tuple(intern(term) for term in set(terms(self.offer)) if is_word(term) and weight(term))
+    def offered_words(self) -> dict[str, float]:
+        """With their weights."""
+        return {intern(term): weighs for term in terms(self.offer) if is_word(term) and (weighs := weight(term))}
 
     @cached_property
     def answers(self) -> bool:

@@ -9,7 +9,6 @@ from typing import Any
 
 from skills.recall.cards import Card
 from skills.recall.index import Index
-from skills.recall.language import weight
 from skills.recall.messages import parts_to_read
 from skills.recall.ranker import Scope
 from skills.recall.rounds import Decision, decide
@@ -94,6 +93,6 @@ def _recalled(trial: Trial, index: Index, scope: Scope) -> list[int]:
 def _nearest(trials: list[Trial], draft: Card) -> list[Trial]:
     if len(trials) <= MOST_OTHER_TRIALS:
         return trials
-    offered = {term: weight(term) for term in draft.offered_words}
+    offered = draft.offered_words
     by_overlap = sorted(trials, key=lambda trial: -sum(offered.get(term, 0) for term in set(terms(trial.message))))
     return by_overlap[:MOST_OTHER_TRIALS]
