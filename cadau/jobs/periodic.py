@@ -20,6 +20,6 @@ def every(*, seconds: float, flush: bool = False) -> Callable[[Chore], Chore]:
 
 
 def warm_up(chore: Chore) -> Chore:
-    """Run it once in each web process, in the background, so that the first visitor need not wait for it."""
+    """Run it in each web process, at the start and every few seconds, so that no visitor need wait for it."""
     warm_ups.append(chore)
     return chore

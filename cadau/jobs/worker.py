@@ -91,7 +91,7 @@ def start(*, jobs: bool = True) -> None:
 
 def warm_up() -> None:
     for chore in periodic.warm_ups:
-        threading.Thread(target=_guarded, args=(chore,), name=chore.__name__, daemon=True).start()
+        threading.Thread(target=_repeat, args=(chore, 5, 0), name=chore.__name__, daemon=True).start()
 
 
 def stop(*, busy: Callable[[], Any] = bool) -> NoReturn:
@@ -116,9 +116,9 @@ def _repeat_all(chores: dict[periodic.Chore, float]) -> None:
         threading.Thread(target=_repeat, args=(chore, seconds), name=chore.__name__, daemon=True).start()
 
 
-def _repeat(chore: periodic.Chore, seconds: float) -> None:
+def _repeat(chore: periodic.Chore, seconds: float, delay: float = 5) -> None:
     # The first round waits a moment, so that it does not slow the start.
-    time.sleep(min(seconds, 5))
+    time.sleep(min(seconds, delay))
     while True:
         _guarded(chore)
         time.sleep(seconds)
