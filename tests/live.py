@@ -163,7 +163,8 @@ def new_page(chromium):
     yield open_page
     for context in contexts:
         context.close()
-    assert not errors
+    # htmx logs these two when the visitor leaves a page before an answer comes. A failure logs a third.
+    assert not [error for error in errors if not error.startswith(("htmx:afterRequest", "htmx:sendAbort"))]
 
 
 @pytest.fixture

@@ -49,6 +49,7 @@ def last_turn(page):
 
 
 def open_referred_skill(page, name):
+    expect(last_turn(page)).to_have_attribute("data-status", "done")
     last_turn(page).locator(".hint summary", has_text=name).click()
     visit(page, "Open the skill")
 
