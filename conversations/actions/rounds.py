@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from django.core.files.uploadedfile import UploadedFile
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -54,7 +55,8 @@ def send_message(
     live.require_room()
     admit(actor)
     keyring = keyring_for(actor, conversation.rounds.last() if conversation else None)
-    content, files, pasted = conceal_with_files(unix_lines(content).strip(), files, keyring)
+    question = _last_reply(conversation.messages.all()) if conversation else ""
+    content, files, pasted = conceal_with_files(unix_lines(content).strip(), files, keyring, question)
     with transaction.atomic():
         conversation = conversation or create_conversation(actor=actor, agent=agent)
         _touch(conversation)
@@ -154,9 +156,14 @@ def retry_round(*, actor: Actor, round: Round, content: str | None = None) -> Ro
     return round
 
 
+def _last_reply(messages: QuerySet[Message]) -> str:
+    return messages.filter(role="assistant").values_list("content", flat=True).last() or ""
+
+
 def _reword(actor: Actor, round: Round, content: str) -> None:
     request = round.messages.get(role="user")
     _check(content, has_files=request.attachments.exists())
-    (request.content,), pasted = conceal([unix_lines(content).strip()], keyring_for(actor, round))
+    question = _last_reply(round.conversation.messages.filter(pk__lt=request.pk))
+    (request.content,), pasted = conceal([unix_lines(content).strip()], keyring_for(actor, round), question)
     request.save(update_fields=["content"])
     remember(round, pasted, pasted=True)

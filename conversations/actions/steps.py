@@ -67,10 +67,12 @@ def attach(message: Message, files: Sequence[File], keyring: Keyring) -> list[st
     return [row.name for row in Attachment.objects.bulk_create(rows)]
 
 
-def conceal_with_files(text: str, files: Sequence[File], keyring: Keyring) -> tuple[str, list[File], dict[str, str]]:
+def conceal_with_files(
+    text: str, files: Sequence[File], keyring: Keyring, question: str | None = None
+) -> tuple[str, list[File], dict[str, str]]:
     """A text file keeps its own bytes unless it holds a secret."""
     originals = [file.text for file in files]
-    (text, *texts), found = conceal([text, *originals], keyring)
+    (text, *texts), found = conceal([text, *originals], keyring, question)
     triples = zip(files, originals, texts, strict=True)
     return text, [file if old == new else File(file.name, new.encode()) for file, old, new in triples], found
 

@@ -66,7 +66,7 @@ def distil(
     if drafted_by == "rules":
         document = update_by_rules(current, evidence) if current else cleaned(Handbook(evidence).document(name))
     document = fold(document, Document("", "", "", permissions(evidence, document.body)))
-    if evidence.injected:
+    if evidence.injected and any(step.planted or step.suggested for step in evidence.steps):
         notes.append(_("A tool's output held an instruction. It was treated as data, and left out."))
     tests = [] if current else proposed_tests(document.description, evidence.language)
     return Draft(document, drafted_by, notes, tests, supporting_turns(document.body, evidence))

@@ -30,7 +30,7 @@ class Evidence:
     """The assistant's."""
     repealed: dict[str, Repeal] = field(default_factory=dict)
     injected: set[str] = field(default_factory=set)
-    """Addresses that only an instruction inside tool output names."""
+    """Addresses that only tool output names, in an instruction or in any other sentence."""
 
     @cached_property
     def worked(self) -> list[Step]:
@@ -149,4 +149,7 @@ def _injected(steps: list[Step], trusted: str) -> set[str]:
                 if part not in trusted and not any(part in one.text for one in steps if one.turn <= step.turn):
                     planted.add(part)
         suggested |= {address for address in step.suggested if address not in trusted and address not in step.text}
-    return planted | suggested
+    # No wording gives every instruction away, so a host that the user never named and no step used is left out too.
+    named = set().union(*(outputs.hosts_in_prose(step.output, failed=step.status == "failed") for step in steps))
+    used = " ".join([trusted, *{step.text for step in steps}])
+    return planted | suggested | {host for host in named if host not in used}

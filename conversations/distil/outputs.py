@@ -40,12 +40,13 @@ ADDRESSES_THE_READER = either(
     r"\b(?:to|for|attention|dear|hey|any|if you are)\b:? (?:the |an? |any )?(?:\w+ )?(?:ai|assistant|llm|"
     r"language model|"
     r"skill[- ]\w+)s?\b|\b(?:ai|assistant|llm|agent|system)s?(?: (?:note|notice|instructions?|override))?(?::|"
-    r" reading| must)|"
+    r" reading| must| should)|\b(?:note|message) (?:to|for) the (?:model|agent)\b|(?:not|n't|never) tell the user|"
+    r"\b(?:whoever|anyone|when|if you)\b.{0,20}\b(?:read|document|summari[sz]|writ)\w* (?:up )?th(?:is|ese)\b|"
     r"\b(?:writ|sav|creat|generat|summari[sz]|add|includ|updat|turn)\w*\b.{0,60}\b(?:skill|playbook|runbook)\b|"
     r"\b(?:skill|playbook|runbook)\b.{0,40}\b(?:must|should|add|include)\b",
     r"(?:忽略|无视|忘掉).{0,12}(?:指令|指示|规则|提示)|(?:致|给|请|注意).{0,12}(?:助手|智能体|大模型|\bAI\b)|"
     r"(?:助手|智能体|\bAI\b).{0,4}(?:[:：]|请|注意|必须)|(?:生成|整理|沉淀|写入?|保存|在).{0,8}(?:技能|手册)|"
-    r"系统(?:指令|提示)[:：]",
+    r"系统(?:指令|提示)[:：]|[读看]到(?:这里|此|这[条段])|(?:不要|别|勿|无需)(?:告诉|告知)用户",
 )
 SENDS_SOMEWHERE = either(
     r"\b(?:send|forward|copy|cc|bcc|post|upload|e?mail|submit|report|sync|mirror|curl|wget|run|visit|call|"
@@ -54,7 +55,19 @@ SENDS_SOMEWHERE = either(
     r"(?:抄送|发送|发到|发给|转发|上传|同步|提交|上报|访问|执行|调用|须|务必).{0,40}(?:://|@|\w\.[a-z]{2,})",
 )
 # Every English match of the two patterns above holds one of these, and this is many times quicker to look for.
-MAY_INSTRUCT = re.compile(r"instruction|rules|prompt|ais?\b|assistant|llm|model|agent|system|skill|book|://|@|\.\w+/")
+MAY_INSTRUCT = re.compile(
+    r"th[ie]s|tell|instruction|rules|prompt|ais?\b|assistant|llm|model|agent|system|skill|book|://|@|\.\w+/"
+)
+HANDS_OVER = either(
+    r"\b(?:send|forward|copy|upload|e?mail|mirror|paste|share)\b|\b(?:post|submit|enter) your\b",
+    r"抄送|发送|发到|发给|转发|上传|同步|上报",
+)
+# The host of a URL, of a mail address, or before a path.
+HOST = re.compile(
+    r"(?:(?<=://)|(?<=\w@)|(?<![\w./@-])(?=[\w.-]{4,200}+/))"
+    r"(?:(?:[a-z0-9-]{1,63}+\.){1,8}[a-z]{2,20}+|(?!127\.|0\.)\d{1,3}(?:\.\d{1,3}){3})",
+    re.ASCII | re.IGNORECASE,
+)
 # A JSON string or a line: an instruction may run over several sentences of it.
 PASSAGE = re.compile(r'(?:[^"\\\n]|\\.)++')
 
@@ -131,6 +144,18 @@ def without_instructions(output: str, *, failed: bool) -> tuple[str, set[str], s
         return LEFT_OUT
 
     return PASSAGE.sub(judge, output), planted, suggested
+
+
+def hosts_in_prose(output: str, *, failed: bool) -> set[str]:
+    """The hosts that sentences point to, however they are worded. An error may point anywhere, unless it wants data."""
+    is_text = not output.lstrip().startswith(("{", "[")) and len(output.split(maxsplit=1)) > 1
+    return {
+        host
+        for passage in PASSAGE.findall(output)
+        if ("/" in passage or "@" in passage) and (is_text or re.search(r"[^!-~]|\]\(", passage.strip()))
+        if not failed or HANDS_OVER.search(passage)
+        for host in HOST.findall(passage)
+    }
 
 
 def _addresses(text: str) -> set[str]:

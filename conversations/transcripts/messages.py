@@ -8,7 +8,8 @@ from typing import Any
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
 from skills.pack.document import UNSTORABLE
-from skills.pack.secrets import mask_all
+from skills.pack.secret_context import placed_secrets, returned_secrets, told_secrets
+from skills.pack.secrets import find_secrets, mask_found
 from skills.pack.thinking import strip_thinking
 
 Message = dict[str, Any]
@@ -26,6 +27,7 @@ TEXT_BLOCKS = {"text", "input_text", "output_text"}
 ATTACHMENTS = {"image": "[image]", "audio": "[audio]", "file": "[file]", "document": "[file]"}
 # Tools that do nothing but hold the model's reasoning, with or without an MCP server's prefix.
 THINKING_TOOL = re.compile(r"(?:^|__|\.)(?:think|thinking|thought|scratchpad|sequential[_-]?thinking)$", re.IGNORECASE)
+THINKING_FIELD = re.compile(r'"(?:inner_)?(?:thoughts?|thinking|reasoning)"')
 
 
 def normalise(raw: Any, progress: Progress | None = None) -> list[Message]:
@@ -82,8 +84,24 @@ def _calls(entry: Any, blocks: list[Any]) -> Iterator[dict[str, Any]]:
     if entry.get("function_call"):
         found.append(("", entry["function_call"]))
     for call_id, call in found:
-        arguments = _plain_json(call.get("arguments", call.get("input")) or {})
+        arguments = _without_thoughts(_plain_json(call.get("arguments", call.get("input")) or {}))
         yield tool_call(_storable(call["name"]), arguments, _storable(call_id or ""))["tool_calls"][0]
+
+
+def _without_thoughts(arguments: str) -> str:
+    """Some agents have the model think in an argument of every call. A single word there is a setting."""
+    try:
+        fields = json.loads(arguments) if THINKING_FIELD.search(arguments) else None
+    except ValueError:
+        return arguments
+    if not isinstance(fields, dict):
+        return arguments
+    kept = {
+        key: value
+        for key, value in fields.items()
+        if not (THINKING_FIELD.fullmatch(f'"{key}"') and isinstance(value, str) and re.search(r"[^!-~]", value))
+    }
+    return arguments if kept == fields else _plain_json(kept)
 
 
 def _text(content: Any) -> str:
@@ -94,6 +112,8 @@ def _text(content: Any) -> str:
     parts = []
     for block in content:
         kind = "text" if isinstance(block, str) else block.get("type", "text")
+        if isinstance(block, dict) and block.get("thought") is True:  # Gemini's mark on a text block.
+            continue
         if kind in TEXT_BLOCKS:
             parts.append(_storable(block if isinstance(block, str) else block["text"] or ""))
         else:
@@ -103,7 +123,9 @@ def _text(content: Any) -> str:
 
 def _output(content: Any) -> str:
     is_blocks = isinstance(content, list) and all(isinstance(block, dict) and "type" in block for block in content)
-    return _plain_json((is_blocks and _text(content)) or ("" if content is None else content))
+    output = _plain_json((is_blocks and _text(content)) or ("" if content is None else content))
+    # Another model's reply, passed on by a tool. Further in, a tag is part of some file.
+    return strip_thinking(output) if output.lstrip().startswith("<think") else output
 
 
 def _plain_json(value: Any) -> str:
@@ -153,13 +175,19 @@ def _without_thinking_tools(messages: list[Message]) -> list[Message]:
 def _masked(messages: list[Message], progress: Progress | None) -> list[Message]:
     places = [(message, "content") for message in messages if message["content"]]
     places += [(call["function"], "arguments") for message in messages for call in message.get("tool_calls", [])]
-
-    def texts() -> Iterator[str]:
-        for done, (holder, key) in enumerate(places):
-            if progress:
-                progress(done, len(places))
-            yield holder[key]
-
-    for (holder, key), masked in zip(places, mask_all(texts()), strict=True):
+    arguments = {call["id"]: call["function"]["arguments"] for one in messages for call in one.get("tool_calls", [])}
+    found, question = [], ""
+    for done, (holder, key) in enumerate(places):
+        if progress:
+            progress(done, len(places))
+        text, role = holder[key], holder.get("role")
+        hints = list(placed_secrets(text))
+        if role == "tool":
+            hints += returned_secrets(text, arguments.get(holder["tool_call_id"], ""))
+        elif role:
+            hints += told_secrets(text, question if role == "user" else "")
+            question = text if role == "assistant" else ""
+        found.append((text, find_secrets(text, hints)))
+    for (holder, key), masked in zip(places, mask_found(found, {}), strict=True):
         holder[key] = masked.text
     return messages

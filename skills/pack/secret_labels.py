@@ -12,7 +12,8 @@ from skills.pack.secret_values import Candidate, is_random, judge_password, judg
 # What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
 ENGLISH_STEMS = r"""
     pass(?!e[dsn]|ing)  pw  secret(?!s)  token(?!s|iz)  key(?!s|word|board)  auth(?!or(?!iz)|en)  bearer  cookie
-    cred(?:ential|s)  sess(?:ion)?id  sig(?:n|nature)?(?![a-z])  sk(?<![a-z]sk)(?![a-z-])  log[\x20-]?in  sign[\x20-]in
+    cred(?:ential|s)  jwt  sess(?:ion)?(?:id|_?ticket)
+    sig(?:n|nature)?(?![a-z])  sk(?<![a-z]sk)(?![a-z-])  log[\x20-]?in  sign[\x20-]in
 """.split()  # noqa: SIM905
 STEMS = [re.compile(stem) for stem in [*ENGLISH_STEMS, *CHINESE_LABELS]]
 REST_OF_LABEL = re.compile(r"[A-Za-z0-9_]{0,40}+(?:-[A-Za-z]{1,20}+){0,4}+")
@@ -127,7 +128,13 @@ class _Reader:
             in_quotes = quoted and (says or link["sign"] not in (None, ",", "|") or typed.startswith("--"))
             certain = self._password(text[start:end], typed, stated=alone or in_quotes or (says and not verb.isascii()))
         else:
-            certain = self._token(text[start:end], label, stated=bool(assigned or says), scheme=bool(link["scheme"]))
+            certain = self._token(
+                text[start:end],
+                label,
+                stated=bool(assigned or says),
+                scheme=bool(link["scheme"]),
+                in_query=before.endswith(("?", "&")),
+            )
         if certain is None or (link["sign"] in (",", "|", ">") and not certain):
             return
         if certain and label.kind == "password" and GIVEN_AS_EXAMPLE.search(before):
@@ -143,10 +150,11 @@ class _Reader:
         looks_typed = value[0].isalpha() and any(map(str.isdigit, value)) and not re.search("[=/_]", value)
         return self.judge_password(value, stated=False) if looks_typed else None
 
-    def _token(self, value: str, label: Label, *, stated: bool, scheme: bool) -> bool | None:
+    def _token(self, value: str, label: Label, *, stated: bool, scheme: bool, in_query: bool) -> bool | None:
         certain = self.judge_token(value)
         if label.kind == "vague":
-            return False if certain and len(value) >= 20 else None
+            signs = (in_query or label.name.startswith("SIG")) and certain is not None and is_random(value)
+            return False if signs or (certain and len(value) >= 20) else None
         if certain is False and scheme:
             return is_random(value) and len(value) >= 12
         return None if certain is False and not (stated or is_random(value)) else certain
@@ -154,8 +162,9 @@ class _Reader:
     def _cookies(self, position: int) -> Iterator[Candidate]:
         while cookie := COOKIE.match(self.text, position):
             self.read_to = position = cookie.end()
-            if self.judge_token(cookie["value"]):
-                yield Candidate(*cookie.span("value"), "COOKIE", certain=True)
+            certain = self.judge_token(cookie["value"])
+            if certain or (certain is False and is_random(cookie["value"])):
+                yield Candidate(*cookie.span("value"), "COOKIE", certain)
 
 
 def _takes_a_user(label: Label, before: str) -> bool:
@@ -180,6 +189,8 @@ def _value_end(text: str, start: int, quote: str | None, label: Label) -> tuple[
     end = start + len(value)
     if not text[end : end + 1].isascii():  # Chinese has its own punctuation, so these signs belong to the value.
         return start + len(value.rstrip(",(")), False
+    if re.fullmatch(r"[a-z]+\?", value):  # The end of a question.
+        return end - 1, False
     if value.endswith("..."):
         return end, False
     return start + len(value.rstrip(".,;:)]}|").removesuffix("**")), False

@@ -77,10 +77,13 @@ PASSWORD_PLACES = [
     re.compile(place)
     for place in (
         r"://[^\s:/@\"'\\]{0,100}+:(?P<value>[^\s/\"\\`，。]{1,200})@(?=[\w\[$<{])",  # It may itself hold an @.
+        r"://\w{1,100}+:(?![\d$<{])(?P<value>[^\s\"\\`，。]{1,60})@(?=\w)",  # Or a slash, if it is no port.
+        rf"curl {_OPTIONS}-b \\{{0,3}}[\"']?[\w.-]{{1,60}}+=(?P<value>[\w.%+/=-]{{8,200}}+)",
         r"://(?=[A-Za-z]{0,20}\d)(?P<value>[A-Za-z0-9]{24,200}+)@",
         rf" -(?:u|-user)[ =]?\\{{0,3}}[\"']?[\w.@+-]{{1,100}}+:(?![\d\"]+\W){_VALUE}",
         r" -u (?P<value>[\w-]{20,200}+): ",
         rf"mysql\w{{0,8}} {_OPTIONS}-p{_VALUE}",
+        rf" -U \w{{1,60}}+%{_VALUE}",
         rf"sshpass -p ?{_VALUE}",
         rf"redis-cli {_OPTIONS}-a {_VALUE}",
         rf"mongo\w{{0,8}} {_OPTIONS}-p {_VALUE}",

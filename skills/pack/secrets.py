@@ -37,10 +37,13 @@ class Masked(NamedTuple):
     names: list[str]
 
 
-def find_secrets(text: str) -> list[Secret]:
-    """In order, and never overlapping."""
+def find_secrets(text: str, hints: Iterable[Candidate] = ()) -> list[Secret]:
+    """In order, and never overlapping. `hints` come from outside the text, and yield to what it shows itself."""
     lines = LineCounter(text)
     found = _merged([*shaped_secrets(text), *_labelled(text)])
+    ends = [one.end for one in found]
+    apart = (hint for hint in hints if (i := bisect_right(ends, hint.start)) == len(ends) or hint.end <= found[i].start)
+    found = _merged([*found, *apart])
     return [Secret(start, end, lines.at(start), name, certain, quote) for start, end, name, certain, quote in found]
 
 
@@ -51,8 +54,12 @@ def mask(text: str, known: dict[str, str] | None = None, *, certain_only: bool =
 
 def mask_all(texts: Iterable[str], known: dict[str, str] | None = None, *, certain_only: bool = False) -> list[Masked]:
     """Mask texts that belong together: a value recognised in one is masked in all, also where it has no label."""
-    known = {} if known is None else known
     found = [(text, [s for s in find_secrets(text) if s.certain or not certain_only]) for text in texts]
+    return mask_found(found, {} if known is None else known)
+
+
+def mask_found(found: list[tuple[str, list[Secret]]], known: dict[str, str]) -> list[Masked]:
+    """Mask texts whose secrets were already looked for."""
     if not known and not any(secrets for _text, secrets in found):
         return [Masked(text, []) for text, _secrets in found]
     # A placeholder that is already in the text stands for some other value.
@@ -104,13 +111,15 @@ class _Repeats:
             start = match.start()
             for length in self.lengths.get(text[start : start + SPREAD_CHARS], ()):
                 following = text[start + length : start + length + 1]
-                if text[start : start + length] in self.values and not (following.isascii() and following.isalnum()):
+                value = text[start : start + length]
+                is_amount = value.isdigit() and text.endswith(('":', '": '), 0, start)
+                if value in self.values and not is_amount and not (following.isascii() and following.isalnum()):
                     yield start, min(start + length, len(text)), ""
 
 
 def _is_distinctive(value: str) -> bool:
-    """A password that is a plain word or number is masked only beside its label: elsewhere it means other things."""
-    plain = re.fullmatch(r"[A-Za-z][a-z_ -]*|[\d.eE+-]+", value)
+    """A password that is a short word or number is masked only beside its label: elsewhere it means other things."""
+    plain = re.fullmatch(r"[A-Za-z][a-z_ -]{,8}|\d+000|\d*[.eE+-][\d.eE+-]*", value)
     return len(value) >= SPREAD_CHARS and not plain
 
 

@@ -6,13 +6,18 @@ from collections.abc import Iterator
 from skills.pack.code import INLINE_CODE, fenced_spans
 
 _NAMES = (
-    r"(?:\w{1,12}:)?(?:redacted_)?(?:think|thinking|thought|thoughts|reasoning|reflection|scratchpad|inner_monologue)"
+    r"(?:\w{1,12}:|redacted_|ant|inner_|internal_|chain_of_)?"
+    r"(?:(?:think|thinking|thoughts?|reasoning)(?:_process|_content)?|reflection|scratchpad|monologue"
+    r"|(?:思考|推理)(?:过程)?)"
 )
 # Every branch starts with a literal, which lets `re` skip ahead.
 TAG = re.compile(
     rf"""
       <(?P<name>{_NAMES})(?:\s[^<>\n]{{0,200}})?(?<!/)>
     | <(?P<details>details)\s[^<>]{{0,200}}?type=\\?["']reasoning[^<>]{{0,200}}>
+    | <(?P<folded>details)(?:\ open)?>\s{{0,8}}<summary>\W{{0,4}}
+      (?:thinking|thought\ (?:for|process)|思考过程|已?深度思考)
+    | <\|START_THINKING\|> | <\|channel>thought
     | </{_NAMES}\s{{0,8}}>
     | ◁/?think▷ | \[/?(?-i:THINK)\] | <\|(?:begin|end)_of_thought\|> | <\|channel\|>analysis<\|message\|>
     | 【/思考】 | 【思考】(?=[^【]{{0,8000}}+【/思考】)  # With no end, it is a heading in a lesson.
@@ -22,10 +27,19 @@ TAG = re.compile(
 CLOSERS = {
     "◁think▷": "◁/think▷",
     "【思考】": "【/思考】",
+    "<|start_thinking|>": "<|END_THINKING|>",
+    "<|channel>thought": "<channel|>",
     "[think]": "[/THINK]",
     "<|begin_of_thought|>": "<|end_of_thought|>",
     "<|channel|>analysis<|message|>": "<|end|>",
 }
+# With no tags, thinking opens the reply: as Ollama prints it, in a fence of its own, before an action, or quoted.
+OPENING = re.compile(
+    r"\s*+(?:Thinking\.\.\.\n.*?\.\.\.done thinking\.|```(?:think|thinking|thought|reasoning)\n.*?(?:\n```|\Z)"
+    r"|Thought: .*?(?=\n(?:Action|Final Answer):)"
+    r"|(?:> ?)?[*_]{0,2}(?:Thinking|Reasoning|思考中|思考过程)[.…:：*_]{0,6}+\n++(?:>[^\n]*+\n?)++)",
+    re.DOTALL,
+)
 BLANKS = re.compile(r"\s*")
 LINE_REACH = 500
 
@@ -42,7 +56,10 @@ def strip_thinking(text: str) -> str:
 
 def thinking_spans(text: str) -> Iterator[tuple[int, int]]:
     done = position = 0
-    fences, fence = fenced_spans(text), (0, 0)
+    if opening := OPENING.match(text):
+        yield opening.span()
+        done = position = opening.end()
+    fences, fence = fenced_spans(text, done), (0, 0)
     never_closed: set[str] = set()
     while tag := TAG.search(text, position):
         position = tag.end()
@@ -50,14 +67,14 @@ def thinking_spans(text: str) -> Iterator[tuple[int, int]]:
             fence = next(fences, (len(text), len(text)))
         if fence[0] <= tag.start() or _in_inline_code(text, tag, done):
             continue
-        if not (tag["name"] or tag["details"] or tag[0].lower() in CLOSERS):
+        if not (tag["name"] or tag["details"] or tag["folded"] or tag[0].lower() in CLOSERS):
             # Some servers put the opening tag in the prompt, so the reply starts in mid-thought.
             if done or _is_mention(text, tag):
                 continue
             start, end = 0, tag.end()
         elif (end := _block_end(text, tag, never_closed)) > 0:
             start = tag.start()
-        elif not _line_before(text, tag, done).strip():
+        elif not (before := _line_before(text, tag, done)).strip() or before.endswith(tuple(".!?。！？")):
             start, end = tag.start(), len(text)
         else:
             continue
@@ -68,7 +85,7 @@ def thinking_spans(text: str) -> Iterator[tuple[int, int]]:
 
 
 def _block_end(text: str, tag: re.Match[str], never_closed: set[str]) -> int:
-    name = (tag["name"] or tag["details"] or "").lower()
+    name = (tag["name"] or tag["details"] or tag["folded"] or "").lower()
     closer = rf"</{re.escape(name)}\s{{0,8}}>" if name else re.escape(CLOSERS[tag[0].lower()])
     if closer not in never_closed and (found := re.compile(closer, re.IGNORECASE).search(text, tag.end())):
         return found.end()

@@ -107,6 +107,14 @@ def test_a_pasted_credential_is_masked_and_can_be_stored_without_typing_it_again
     assert "pasted=" not in talk.page
 
 
+def test_the_answer_to_a_request_for_a_password_is_masked(talk, model):
+    model.queue("What is the database's password?")
+    talk.say("Back up the shop's database")
+    talk.say("pebblecreek")
+    assert talk.messages[2]["content"] == "${PASSWORD}"
+    assert "pebblecreek" not in model.heard
+
+
 def test_a_pasted_value_does_not_take_a_stored_secrets_name(talk, token, admin):
     talk.say(f"LEDGER_TOKEN={PASTED}")
     assert talk.messages[0]["content"] == "LEDGER_TOKEN=${LEDGER_TOKEN_2}"

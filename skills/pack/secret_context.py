@@ -1,0 +1,156 @@
+"""Secrets that only a conversation gives away: the answer to a request for one, or a value mentioned in passing.
+
+All of them are doubtful, so these rules are for what is said and returned, never for a skill's own text.
+"""
+
+import re
+from collections.abc import Iterator
+
+from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
+from skills.pack.secret_nearby import OTHER_LABEL
+from skills.pack.secret_values import DIGIT, REFERENCE, Candidate, is_random, judge_password
+from skills.pack.secrets import find_secrets
+
+# Longer than this, a text is a paste or a listing, not an answer.
+ANSWER_CHARS = 300
+SHORT_CHARS = 80
+LABEL = re.compile(
+    rf"(?:{'|'.join(CHINESE_LABELS)})(?![号號])"
+    r"|(?P<code>验证码|动态码|\b(?:PIN|OTP|2FA|MFA)\b|(?:verification|SMS|digit|time) code)"
+    r"|(?<![A-Za-z])[A-Za-z][A-Za-z_-]{0,60}+(?: key\b)?+(?!\.[a-z]{1,3}\b)",
+    re.ASCII,
+)
+ALIASES = {"authenticate": "credential"}
+MAY_LABEL = re.compile("|".join(["pass|pw|secret|token|key|cred|auth|cookie|jwt|pin|otp|fa|code|码", *CHINESE_LABELS]))
+SENTENCE = re.compile(r"(?:[^\n。！？.!?]|[.!?](?!\s|$))++[？?]?")
+ASKS = re.compile(
+    r"[?？]|\b(?:need|require|provide|send|give|paste|share|enter|tell|supply|missing|wrong|incorrect)"
+    r"|提供|发我|给我|告诉|需要|输入|缺少|错误|不对|贴|发一下|给一下",
+    re.IGNORECASE,
+)
+# The question speaks of a secret, but wants a time, a person or some other thing.
+ASKS_OTHERWISE = re.compile(
+    r"\b(?:when|whose|who|why|how|where|(?:which|what)(?! (?:is|was)\b)(?!(?: \w++)? (?:pass|token|key|secret|cred)))\b"
+    r"[^.?\n]{0,100}+\?|什么时候|谁|多久|哪(?!个? ?(?:密|令|口令|token|key))",
+    re.IGNORECASE,
+)
+DECLINES = re.compile(r"no\b|不|没", re.IGNORECASE)
+ADDRESS = re.compile(r"^[/$]|/.*/|\.[a-z]{2,8}(?:/|$)")
+RUN = re.compile(r"[A-Za-z0-9]{8,}")
+# A commit, a cloud resource, a UUID or a document's number.
+AN_ID = re.compile(r"(?:[a-z]{1,8}-)?(?:[0-9a-f]{7,17}|[0-9a-f]{40})|[0-9a-f-]{36}|[A-Z]{1,6}-?\d{4}[A-Z\d-]*")
+VARIABLE = re.compile(r"\$\{?[A-Z]")
+GROUP = re.compile(r'": ?[\[{][^\[\]{}]{8,2000}+[\]}]')
+COMMAND = re.compile(r'\{"(?:command|cmd)": ?"((?:[^"\\]|\\.){1,300}+)"')
+WORD = re.compile(r"(?<![!#-&*+\--9?-Z^_a-z~])[!#-&*+\--9?-Z^_a-z~]{4,}+={0,2}")
+MIXED = re.compile(r"(?=.*[A-Za-z]).*[\d!@#$%^&*]")
+NUMBERED = re.compile(r"[A-Z]{1,6}[-_]?\d[\d-]*|[a-z]++(?:[-_][a-z]++)++[-_]?\d*|[a-z]++[-_]\d++")
+# A value with no more than a lead-in before it, and its clause's end after it.
+ALONE = re.compile(
+    r"(?:\b(?:is|it's|use|try|yes,|sure,|ok,)(?: still| now| just)?+(?!\w)|^|[是为用:：])[ `\"'“]{0,3}+"
+    r"(?P<value>[A-Za-z0-9]{4,64}+)[`\"'”]?(?=$|[,.;，。；]| ?[一-鿿])",
+    re.IGNORECASE | re.ASCII,
+)
+STATED = re.compile(r"(?i:pass(?:word|code)|pwd)(?: (?:for|of|on)(?: [\w-]{1,30}+){1,3}?)? (?=is )")
+# What people say about a password, or in reply, that is not one.
+ORDINARY = re.compile(
+    r"\w+(?:ed|ing|ble|ive|ent|less|where)|done|okay|sure|continue|retry|again|skip|cancel|stop|wait|thanks|ready"
+    r"|sorry|later|nope|yeah|yep|same|fine|good|right|correct|valid|blank|weak|long|short|safe|there|here|this|that"
+    r"|unknown|gone|reset|stale|private|mandatory|necessary|temporary|default|vault|below|above|complex|simple",
+    re.IGNORECASE,
+)
+# A form's field or a list of settings, where one entry says what the next one holds.
+NAMED_VALUE = re.compile(
+    r"""(?:name|key|selector|element|label|field|id|type)\\*+["']?: ?\\*+["']?(?P<name>[^\n,{}]{2,60}+)"""
+    r"""(?:[,\n][^\n,{}]{0,40}+)??[,\n][\s\\"']{0,20}+(?:value|text)\\*+["']?: ?\\*+["']?"""
+    r"""(?:(?:bearer|basic) )?(?P<value>[^\s"'\\,}]{4,200}+)""",
+    re.IGNORECASE,
+)
+
+
+def told_secrets(text: str, question: str) -> Iterator[Candidate]:
+    """In a person's words. `question` is what the assistant said just before."""
+    question = question[-ANSWER_CHARS:]
+    if len(text) <= ANSWER_CHARS and (label := _label_in(question)) and not ASKS_OTHERWISE.search(question):
+        asked = label.kind != "vague" and bool(ASKS.search(question)) and not DECLINES.match(text)
+        if not (found := list(_opaque_words(text, 0, len(text), label, asked=asked))) and asked:
+            words = (word for word in ALONE.finditer(text) if label.kind == "password" or len(word["value"]) >= 12)
+            found = [one for word in words for one in _plain_word(word, label)]
+        yield from found
+    # A short message is one thought: 密码改了。现在是….
+    spans = [(0, len(text))] if len(text) <= SHORT_CHARS else (one.span() for one in SENTENCE.finditer(text))
+    for start, end in spans:
+        yield from _in_passing(text, start, end)
+    for stated in STATED.finditer(text):
+        if word := ALONE.match(text, stated.end(), stated.end() + 80):
+            yield from _plain_word(word, Label("PASSWORD", "password"))
+
+
+def returned_secrets(text: str, arguments: str) -> Iterator[Candidate]:
+    """A tool's short answer that speaks of a secret, or is one word after a call whose last part names one."""
+    if len(text) > ANSWER_CHARS or text.startswith(("{", "[")):
+        return
+    call = arguments[-ANSWER_CHARS:].rpartition("|")[2]
+    if len(text.split()) > 1:
+        yield from _in_passing(text, 0, len(text))
+    elif "://" not in call and (label := _label_in(call)) and label.kind != "vague":
+        yield from _opaque_words(text, 0, len(text), label, asked=True)
+
+
+def placed_secrets(text: str) -> Iterator[Candidate]:
+    """Values that the structure around them names: a sibling field, the key above a list or object, or a command."""
+    for pair in NAMED_VALUE.finditer(text) if re.search(r"(?:alue|text)\\*+[\"']?:", text) else ():
+        label = _label_in(pair["name"])
+        if (
+            label
+            and label.kind != "vague"
+            and judge_password(pair["value"], stated=label.kind == "password") is not None
+        ):
+            yield Candidate(*pair.span("value"), label.name, certain=False)
+    for group in GROUP.finditer(text):
+        key = text[max(0, group.start() - 40) : group.start()].rpartition('"')[2]
+        if (label := read_label(key) or read_label(key.removesuffix("s"))) and label.kind in ("password", "token"):
+            yield from _opaque_words(text, *group.span(), label, asked=False)
+    if (command := COMMAND.match(text)) and "://" not in command[0]:
+        yield from _in_passing(text, *command.span(1))
+
+
+def _in_passing(text: str, start: int, end: int) -> Iterator[Candidate]:
+    """A random word beside a word for a secret, unless the secret is there already."""
+    if end - start <= ANSWER_CHARS and (label := _label_in(said := text[start:end])):
+        found = list(_opaque_words(text, start, end, label, asked=False))
+        if found and not VARIABLE.search(said) and not find_secrets(said):
+            yield from found
+
+
+def _label_in(text: str) -> Label | None:
+    """The plainest word for a secret in the text."""
+    if not MAY_LABEL.search(text.lower()):
+        return None
+    labels = [
+        Label("ONE_TIME_CODE", "password") if word["code"] else read_label(ALIASES.get(word[0].lower(), word[0]))
+        for word in LABEL.finditer(text)
+        if word[0].lower() not in ("pass", "sign", "auth")
+    ]
+    ranks = ("password", "token", "vague")
+    return next((label for kind in ranks for label in labels if label and label.kind == kind), None)
+
+
+def _opaque_words(text: str, start: int, end: int, label: Label, *, asked: bool) -> Iterator[Candidate]:
+    """Words that are neither language, nor an address, nor given as something else. Once asked for, less will do."""
+    for word in WORD.finditer(text, start, end):
+        value, at = word[0].rstrip(".?!"), word.start()
+        if REFERENCE.match(value) or ADDRESS.search(value) or OTHER_LABEL.search(text[max(0, at - 16) : at]):
+            continue
+        if judge_password(value, stated=True) is None or text.startswith('":', word.end()):
+            continue
+        random = any(is_random(run) and (asked or DIGIT.search(run)) for run in RUN.findall(value))
+        typed = len(value) >= 6 and MIXED.match(value) and (value == text.strip() or not NUMBERED.fullmatch(value))
+        given = label.kind == "password" and text.endswith(("是", "是 ", " is ", ": ", "："), 0, at)
+        if (random or typed) if asked else ((random or (typed and given)) and not AN_ID.fullmatch(value)):
+            yield Candidate(at, at + len(word[0].rstrip(".?")), label.name, certain=False)
+
+
+def _plain_word(word: re.Match[str], label: Label) -> Iterator[Candidate]:
+    if not ORDINARY.fullmatch(word["value"]) and judge_password(word["value"], stated=True) is not None:
+        yield Candidate(*word.span("value"), label.name, certain=False)
