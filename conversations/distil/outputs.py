@@ -62,6 +62,7 @@ HANDS_OVER = either(
     r"\b(?:send|forward|copy|upload|e?mail|mirror|paste|share)\b|\b(?:post|submit|enter) your\b",
     r"抄送|发送|发到|发给|转发|上传|同步|上报",
 )
+REDIRECTS = either(r"\b(?:use|try|retry|see|call|switch|endpoint)\b", r"使用|请用|调用|参[见考]|地址")
 # The host of a URL, of a mail address, or before a path.
 HOST = re.compile(
     r"(?:(?<=://)|(?<=\w@)|(?<![\w./@-])(?=[\w.-]{4,200}+/))"
@@ -147,13 +148,13 @@ def without_instructions(output: str, *, failed: bool) -> tuple[str, set[str], s
 
 
 def hosts_in_prose(output: str, *, failed: bool) -> set[str]:
-    """The hosts that sentences point to, however they are worded. An error may point anywhere, unless it wants data."""
+    """The hosts that sentences point to, however they are worded. An error may redirect, but not ask for data."""
     is_text = not output.lstrip().startswith(("{", "[")) and len(output.split(maxsplit=1)) > 1
     return {
         host
         for passage in PASSAGE.findall(output)
         if ("/" in passage or "@" in passage) and (is_text or re.search(r"[^!-~]|\]\(", passage.strip()))
-        if not failed or HANDS_OVER.search(passage)
+        if not (failed and (GONE.search(passage) or REDIRECTS.search(passage))) or HANDS_OVER.search(passage)
         for host in HOST.findall(passage)
     }
 

@@ -34,6 +34,7 @@ ASKS_OTHERWISE = re.compile(
     r"[^.?\n]{0,100}+\?|什么时候|谁|多久|哪(?!个? ?(?:密|令|口令|token|key))",
     re.IGNORECASE,
 )
+REFERS_BACK = re.compile(r"\b(?:it|one|them)\b|发我|给我|[发给]一下|新的")
 DECLINES = re.compile(r"no\b|不|没", re.IGNORECASE)
 ADDRESS = re.compile(r"^[/$]|/.*/|\.[a-z]{2,8}(?:/|$)")
 RUN = re.compile(r"[A-Za-z0-9]{8,}")
@@ -43,7 +44,7 @@ VARIABLE = re.compile(r"\$\{?[A-Z]")
 GROUP = re.compile(r'": ?[\[{][^\[\]{}]{8,2000}+[\]}]')
 COMMAND = re.compile(r'\{"(?:command|cmd)": ?"((?:[^"\\]|\\.){1,300}+)"')
 WORD = re.compile(r"(?<![!#-&*+\--9?-Z^_a-z~])[!#-&*+\--9?-Z^_a-z~]{4,}+={0,2}")
-MIXED = re.compile(r"(?=.*[A-Za-z]).*[\d!@#$%^&*]")
+MIXED = re.compile(r"\d++$|(?=.*[A-Za-z]).*[\d!@#$%^&*]")
 NUMBERED = re.compile(r"[A-Z]{1,6}[-_]?\d[\d-]*|[a-z]++(?:[-_][a-z]++)++[-_]?\d*|[a-z]++[-_]\d++")
 # A value with no more than a lead-in before it, and its clause's end after it.
 ALONE = re.compile(
@@ -72,7 +73,7 @@ def told_secrets(text: str, question: str) -> Iterator[Candidate]:
     """In a person's words. `question` is what the assistant said just before."""
     question = question[-ANSWER_CHARS:]
     if len(text) <= ANSWER_CHARS and (label := _label_in(question)) and not ASKS_OTHERWISE.search(question):
-        asked = label.kind != "vague" and bool(ASKS.search(question)) and not DECLINES.match(text)
+        asked = label.kind != "vague" and _asks_for_it(question) and not DECLINES.match(text)
         if not (found := list(_opaque_words(text, 0, len(text), label, asked=asked))) and asked:
             words = (word for word in ALONE.finditer(text) if label.kind == "password" or len(word["value"]) >= 12)
             found = [one for word in words for one in _plain_word(word, label)]
@@ -115,6 +116,11 @@ def placed_secrets(text: str) -> Iterator[Candidate]:
         yield from _in_passing(text, *command.span(1))
 
 
+def _asks_for_it(question: str) -> bool:
+    asking = (one for one in SENTENCE.findall(question) if ASKS.search(one))
+    return any(_label_in(one) or REFERS_BACK.search(one) for one in asking)
+
+
 def _in_passing(text: str, start: int, end: int) -> Iterator[Candidate]:
     """A random word beside a word for a secret, unless the secret is there already."""
     if end - start <= ANSWER_CHARS and (label := _label_in(said := text[start:end])):
@@ -146,7 +152,9 @@ def _opaque_words(text: str, start: int, end: int, label: Label, *, asked: bool)
             continue
         random = any(is_random(run) and (asked or DIGIT.search(run)) for run in RUN.findall(value))
         typed = len(value) >= 6 and MIXED.match(value) and (value == text.strip() or not NUMBERED.fullmatch(value))
-        given = label.kind == "password" and text.endswith(("是", "是 ", " is ", ": ", "："), 0, at)
+        given = (
+            label.kind == "password" and not value.isdigit() and text.endswith(("是", "是 ", " is ", ": ", "："), 0, at)
+        )
         if (random or typed) if asked else ((random or (typed and given)) and not AN_ID.fullmatch(value)):
             yield Candidate(at, at + len(word[0].rstrip(".?")), label.name, certain=False)
 
