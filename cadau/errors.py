@@ -28,6 +28,14 @@ class NotFound(Refused):
     status = 404
 
 
+class WrongMethod(Refused):
+    status = 405
+
+    def __init__(self, allowed: list[str]) -> None:
+        super().__init__(_("This address cannot be opened that way. Go back, and use the page's own buttons."))
+        self.headers["Allow"] = ", ".join(allowed)
+
+
 class Conflict(Refused):
     status = 409
 

@@ -9,9 +9,9 @@ from django.http import HttpRequest, HttpResponse, HttpResponseBase
 from django.shortcuts import redirect
 from django.urls import reverse
 from django.utils.cache import patch_cache_control, patch_vary_headers
-from django.views.decorators.http import require_http_methods
 from django_htmx.http import HttpResponseClientRedirect, HttpResponseClientRefresh
 
+from cadau.errors import WrongMethod
 from cadau.workspaces.access import Actor, actor_for_member, workspaces_of
 from cadau.workspaces.models.workspace import Role
 
@@ -20,11 +20,13 @@ PageView = Callable[..., HttpResponseBase]
 
 def page(role: str = Role.VIEWER, methods: str = "GET") -> Callable[[PageView], PageView]:
     """Turn `view(request, actor, ...)` into a page for the workspace's members who have the role."""
+    allowed = methods.replace("GET", "GET HEAD").split()
 
     def decorate(view: PageView) -> PageView:
         @wraps(view)
-        @require_http_methods(methods.replace("GET", "GET HEAD").split())
         def guarded(request: HttpRequest, workspace: str, **arguments: Any) -> HttpResponseBase:
+            if request.method not in allowed:
+                raise WrongMethod(allowed)
             if not request.user.is_authenticated:
                 # An address that only takes a form has nothing to show after the sign-in.
                 back = request.get_full_path() if "GET" in methods else request.headers.get("Referer", "/")

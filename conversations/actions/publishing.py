@@ -141,7 +141,8 @@ def _settle(actor: Actor, deposit: Deposit, pending: Pending, similar: Skill | N
         return None
     deposit.outcome, deposit.version = Outcome.PUBLISHED, published.version
     said = _("Updated “%(name)s” to version %(version)d.") if skill else _("Saved the skill “%(name)s”.")
-    deposit.notes = [said % shown, *pending.notes]
+    paused = [_("The skill is paused, so no agent recalls it until someone resumes it.")] if published.paused else []
+    deposit.notes = [said % shown, *paused, *pending.notes]
     refresh_function_type(actor=actor, skill=published)
     return None
 

@@ -113,6 +113,12 @@ def test_an_update_replaces_a_rule_and_keeps_the_rest(deposit, flour):
     )
 
 
+def test_an_update_of_a_paused_skill_says_that_nobody_gets_it_yet(deposit, flour, editor):
+    editor.api.post(f"/api/v1/skills/{flour.pk}/pause")
+
+    assert "is paused" in deposit(RAISED_LIMIT, skill_id=flour.pk)["notes"][1]
+
+
 def test_an_update_with_nothing_new_makes_no_version(deposit, flour):
     job = deposit(RESTOCK, skill_id=flour.pk)
 

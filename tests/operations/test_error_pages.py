@@ -21,6 +21,11 @@ def test_what_needs_a_higher_role_is_not_allowed(viewer):
     check_page(viewer.browser.get(viewer.url("new_skill")), 403, "Not allowed")
 
 
+def test_opening_an_address_that_takes_only_a_form_says_what_to_do(editor, skill):
+    page = editor.browser.get(editor.url("skill_state", skill.pk))
+    assert (page.status_code, page["Allow"], "Go back" in page.text) == (405, "POST", True)
+
+
 def test_a_form_without_its_csrf_token_says_what_to_do(db):
     check_page(Client(enforce_csrf_checks=True).post("/accounts/login/"), 403, "reload the page")
 

@@ -3,7 +3,7 @@ import os
 import subprocess
 
 import pytest
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from cadau.errors import Refused
 from skills.models.skill import Skill
@@ -56,6 +56,8 @@ def test_folders_attaches_and_reads_at_once(cadau, workspace, tmp_path):
 def test_lint_gives_the_files_own_line_numbers(cadau, tmp_path):
     main = "\n" + skill_md(body="One\n<think>x</think>\n", more=f"license: MIT\nkey: {API_KEY}\n")
     write_tree(tmp_path, {"a/SKILL.md": main, "a/notes.txt": f"\n\n{API_KEY}"})
+    with pytest.raises(CommandError, match="invalid choice: 'missing-sections'"):
+        cadau("lint", ".", "--ignore", "missing-sections")
     status, printed = cadau("lint", ".", "--json", "--ignore", "missing-section")
     assert status == 1
     assert [(found["path"], found["line"], found["rule"]) for found in json.loads(printed)] == [

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandParser
 
-from skills.pack.findings import LEVELS
+from skills.pack.findings import LEVELS, RULES
 from skills.pack.lint import lint
 
 
@@ -17,7 +17,8 @@ class Command(BaseCommand):
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("paths", nargs="+", type=Path, metavar="PATH", help="a SKILL.md, a zip or a folder")
         parser.add_argument("--fail-on", choices=LEVELS, default="warning", help="the mildest level that fails")
-        parser.add_argument("--ignore", action="append", default=[], metavar="RULE", help="may be repeated")
+        rules = [*RULES, "repaired", "unreadable"]
+        parser.add_argument("--ignore", action="append", default=[], choices=rules, metavar="RULE", help="repeatable")
         parser.add_argument("--json", action="store_true", help="print the findings as a JSON list")
 
     def handle(self, *args: Any, **options: Any) -> None:
