@@ -172,5 +172,5 @@ def proposed_tests(description: str, language: str) -> list[tuple[str, bool]]:
     notes, words = split_notes(description), WORDING[language]
     should = notes.phrases[:MAX_PHRASES]
     should_not = [scene for scene in notes.exclusions if scene not in words["exclusions"]][:MAX_PHRASES]
-    should_not = should_not or [words["near_miss"].format(phrase) for phrase in should[:1]]
+    should_not = should_not or [words["small_talk"]]
     return [(message, True) for message in should] + [(message, False) for message in should_not]
