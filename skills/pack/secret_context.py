@@ -43,6 +43,8 @@ AN_ID = re.compile(r"(?:[a-z]{1,8}-)?(?:[0-9a-f]{7,17}|[0-9a-f]{40})|[0-9a-f-]{3
 VARIABLE = re.compile(r"\$\{?[A-Z]")
 GROUP = re.compile(r'": ?[\[{][^\[\]{}]{8,2000}+[\]}]')
 COMMAND = re.compile(r'\{"(?:command|cmd)": ?"((?:[^"\\]|\\.){1,300}+)"')
+PGPASS = re.compile(r":[56]43\d:[\w*-]{1,63}+:[\w.-]{1,63}+:(?P<value>[^\s\"'\\]{4,200}+)")
+EXPORTED = re.compile(r"export (?P<name>[A-Z][A-Z\d_]{1,60}+)=\\*+[\"']?(?P<value>[A-Za-z0-9]{20,200}+)(?![\w./-])")
 WORD = re.compile(r"(?<![!#-&*+\--9?-Z^_a-z~])[!#-&*+\--9?-Z^_a-z~]{4,}+={0,2}")
 MIXED = re.compile(r"\d++$|(?=.*[A-Za-z]).*[\d!@#$%^&*]")
 NUMBERED = re.compile(r"[A-Z]{1,6}[-_]?\d[\d-]*|[a-z]++(?:[-_][a-z]++)++[-_]?\d*|[a-z]++[-_]\d++")
@@ -112,6 +114,11 @@ def placed_secrets(text: str) -> Iterator[Candidate]:
         key = text[max(0, group.start() - 40) : group.start()].rpartition('"')[2]
         if (label := read_label(key) or read_label(key.removesuffix("s"))) and label.kind in ("password", "token"):
             yield from _opaque_words(text, *group.span(), label, asked=False)
+    for line in PGPASS.finditer(text):
+        yield Candidate(*line.span("value"), "PASSWORD", certain=False)
+    for setting in EXPORTED.finditer(text):
+        if is_random(setting["value"]) and not AN_ID.fullmatch(setting["value"]) and not setting["name"].endswith("ID"):
+            yield Candidate(*setting.span("value"), setting["name"], certain=False)
     if (command := COMMAND.match(text)) and "://" not in command[0]:
         yield from _in_passing(text, *command.span(1))
 

@@ -11,7 +11,7 @@ from skills.pack.secret_values import Candidate, is_random, judge_password, judg
 
 # What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
 ENGLISH_STEMS = r"""
-    pass(?!e[dsn]|ing)  pw  secret(?!s)  token(?!s|iz)  key(?!s|word|board)  auth(?!or(?!iz)|en)  bearer  cookie
+    pass(?!e[dsn]|ing)  pw  mima  secret(?!s)  token(?!s|iz)  key(?!s|word|board)  auth(?!or(?!iz)|en)  bearer  cookie
     cred(?:ential|s)  jwt  access_?code  sess(?:ion)?(?:id|_?ticket)
     sig(?:n|nature)?(?![a-z])  sk(?<![a-z]sk)(?![a-z-])  log[\x20-]?in  sign[\x20-]in
 """.split()  # noqa: SIM905

@@ -14,7 +14,7 @@ WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 # These read a label in the form DB_PASSWORD, however it was typed.
 _SUFFIX = r"(?:_(?:VALUE|PROD|DEV|TEST|STAGING|BASE|NEW|OLD|CONFIRM|CONFIRMATION))?$"
-PASSWORD = re.compile(rf"(?:PASS_?(?:WORD|WD|PHRASE|CODE)|(?:^|_)(?:PASS|PWD|PW)|REQUIREPASS){_SUFFIX}")
+PASSWORD = re.compile(rf"(?:PASS_?(?:WORD|WD|PHRASE|CODE)|(?:^|_)(?:PASS|PWD|PW|MIMA)|REQUIREPASS){_SUFFIX}")
 TOKEN = re.compile(
     r"(?:SECRET|TOKEN|CREDENTIALS?|AUTHORIZATION|BEARER|COOKIE|(?:ACCESS|AUTH)_CODE"
     r"|(?:^|_)(?:AUTH|SK|CREDS|JWT)|SESS(?:ION)?(?:ID|_TICKET)"

@@ -84,6 +84,8 @@ PASSWORD_PLACES = [
         r" -u (?P<value>[\w-]{20,200}+): ",
         rf"mysql\w{{0,8}} {_OPTIONS}-p{_VALUE}",
         rf" -U \w{{1,60}}+%{_VALUE}",
+        rf"net use {_OPTIONS}/user:\S{{1,100}}+ (?!/){_VALUE}",
+        rf"password is generated for [^\s:]{{1,80}}+: {_VALUE}",
         rf"sshpass -p ?{_VALUE}",
         rf"redis-cli {_OPTIONS}-a {_VALUE}",
         rf"mongo\w{{0,8}} {_OPTIONS}-p {_VALUE}",
