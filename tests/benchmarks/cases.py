@@ -15,7 +15,7 @@ def walk(patterns, prefix="/"):
 print("\\n".join(walk(get_resolver().url_patterns)))
 """
 # Their work is the whole library or the whole audit trail, so they take time in step with it.
-WHOLE = re.compile(r"skills/export|audit\.(csv|jsonl)|index\.json|purge|cadau (backup|restore|export$|doctor)")
+WHOLE = re.compile(r"skills/export|audit\.(csv|jsonl)|index\.json|purge|cadau (backup|restore|export$|doctor|test)")
 W, API = "/w/team", "/api/v1"
 READS = [
     *(f"{base}/skills?{query}" for base in (W, API) for query in ("q={word}", "q=the", "q=工作", "page=3")),
@@ -71,7 +71,8 @@ def requests(site):
 
     def review(verdict):
         site.mcp("tools/call", name="propose_skill", arguments={"skill_md": proposal()})
-        send("POST", f"{API}/proposals/{site.team.call('GET', 'proposals')['results'][0]['id']}/{verdict}", json={})
+        newest = site.team.call("GET", "proposals?page_size=200")["results"][-1]
+        send("POST", f"{API}/proposals/{newest['id']}/{verdict}", json={})
 
     def proposal():
         notes = f'Use when: "tidy sheet {next(_numbers)}"; a sheet is untidy. Not for: deleting sheets.'
