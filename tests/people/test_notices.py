@@ -29,7 +29,7 @@ def test_the_owner_sees_a_waiting_review_until_they_have_read_it(admin, editor, 
     assert editor.url("proposal", proposal.pk) in page
 
     seen = Notice.objects.get().pk
-    hold(admin, skill)
+    hold(admin, skill, "Receipts")
     editor.browser.post(editor.url("notices"), {"up_to": seen})
     assert 'id="unread">1<' in editor.browser.get(editor.url("skills")).text
 
@@ -47,7 +47,7 @@ def test_a_burst_of_reviews_is_one_mail_in_the_owners_language(admin, editor, sk
     User.objects.filter(username="editor").update(email="editor@example.com")
     editor.browser.post("/accounts/language", {"language": "zh-hans"})
     first = hold(admin, skill)
-    hold(admin, skill)
+    hold(admin, skill, "Receipts")
     run_jobs()
 
     (message,) = mail
