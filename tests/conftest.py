@@ -71,7 +71,9 @@ def review_everything(workspace):
 
 
 @pytest.fixture(autouse=True)
-def _empty_caches():
+def _empty_caches(monkeypatch):
+    # If it expired, the number of queries that a request makes would depend on the machine's speed.
+    monkeypatch.setattr("cadau.workspaces.endpoints._KEEP_SECONDS", None)
     for cache in caches.all():
         cache.clear()
 

@@ -1,5 +1,7 @@
 """No list asks the database once a row. The pages are read from the URL table, so a new one is covered at once."""
 
+from datetime import timedelta
+
 from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -77,19 +79,17 @@ def query_counts(person, skill):
     counts = {}
     for address in addresses(skill):
         client = person.api if address.startswith("/api/") else person.browser
-        tries = []
-        # The lower of two, because a request may first bring an index or a cached setting up to date.
-        for _ in range(2):
-            with CaptureQueriesContext(connection) as queries:
-                status = client.get(address).status_code
-            tries.append(len(queries))
+        client.get(address)  # The first request may bring an index or a cached setting up to date.
+        with CaptureQueriesContext(connection) as queries:
+            status = client.get(address).status_code
         if status == 200:
-            counts[address] = min(tries)
+            counts[address] = len(queries)
     return counts
 
 
 def test_every_list_makes_as_many_queries_at_2000_skills_as_at_10(admin, monkeypatch):
     monkeypatch.setattr("skills.pages.insights.TEST_SECONDS", 600)
+    monkeypatch.setattr("cadau.workspaces.access._LAST_USED_STEP", timedelta(days=1))
     User.objects.update(is_staff=True, is_superuser=True)
     files = {"scripts/run.py": PackFile(b"print(1)\n")}
     skill = admin.write(body=BODY + BODY, files=files, permissions={"secrets": ["ERP_TOKEN"]})

@@ -6,7 +6,6 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 
-from cadau.workspaces.endpoints import forget_endpoints
 from conversations.actions.rounds import send_message
 from conversations.models.conversation import Attachment, Conversation
 from conversations.models.round import Round
@@ -118,7 +117,6 @@ def test_the_page_makes_no_more_queries_for_more_rounds(editor, skill):
         for _ in range(rounds):
             talk.say("帮我识别发票")
         assert talk.page
-        forget_endpoints()
         with CaptureQueriesContext(connection) as made:
             assert skill.name in talk.page
         return len(made)
