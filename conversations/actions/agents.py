@@ -14,6 +14,7 @@ from conversations.agent import limits
 from conversations.agent.vault import conceal, keyring_for
 from conversations.models.agent import Agent, Knowledge, Tool
 from skills.access.skills import all_skills
+from skills.pack.secret_context import Said
 
 
 def save_agent(
@@ -35,7 +36,7 @@ def save_agent(
             raise TooLarge(message % {"limit": f"{limits.PERSONA_CHARACTERS:,}"}, field=field)
     if skill_ids and (unknown := set(skill_ids) - set(all_skills(actor).values_list("pk", flat=True))):
         raise Invalid(_("There is no skill with the id %(id)s.") % {"id": min(unknown)}, field="skill_ids")
-    (agent.soul, agent.memory), _found = conceal([soul, memory], keyring_for(actor))
+    (agent.soul, agent.memory), _found = conceal([Said(soul, "user"), Said(memory, "user")], keyring_for(actor))
     agent.name, agent.every_skill = name.strip(), skill_ids is None
     agent.tools = [tool for tool in Tool.values if tool in tools]
     with transaction.atomic():
@@ -65,7 +66,7 @@ def save_knowledge(*, actor: Actor, agent: Agent, documents: Sequence[Knowledge]
     for document in documents:
         if not document.text.strip():
             raise Invalid(_("“%(title)s” holds no text. Use a text or Markdown file.") % {"title": document.title})
-        (document.title, document.text), _found = conceal([document.title, document.text], keyring)
+        (document.title, document.text), _found = conceal([Said(document.title), Said(document.text)], keyring)
         document.agent = agent
     with transaction.atomic():
         for document in documents:

@@ -13,6 +13,7 @@ from conversations.access.conversations import get_conversation
 from conversations.agent.vault import conceal, keyring_for
 from conversations.models.agent import Agent
 from conversations.models.conversation import Conversation, Message
+from skills.pack.secret_context import Said
 from skills.pack.text import excerpt
 
 TITLE_CHARACTERS = 200
@@ -78,4 +79,4 @@ def require_own(actor: Actor, conversation: Conversation) -> None:
 
 
 def _title(actor: Actor, typed: str) -> str:
-    return excerpt(conceal([typed], keyring_for(actor))[0][0], TITLE_CHARACTERS) if typed else ""
+    return excerpt(conceal([Said(typed, "user")], keyring_for(actor))[0][0], TITLE_CHARACTERS) if typed else ""

@@ -34,6 +34,7 @@ from conversations.models.agent import Agent
 from conversations.models.conversation import Conversation, Message, Step
 from conversations.models.round import Round, Status
 from skills.pack.limits import check_size
+from skills.pack.secret_context import QUESTION_TURNS, Said, open_question
 from skills.pack.text import excerpt, unix_lines
 
 DECLINED = "Error: the user declined this request. Do not send it again unless they ask."
@@ -55,8 +56,8 @@ def send_message(
     live.require_room()
     admit(actor)
     keyring = keyring_for(actor, conversation.rounds.last() if conversation else None)
-    question = _last_reply(conversation.messages.all()) if conversation else ""
-    content, files, pasted = conceal_with_files(unix_lines(content).strip(), files, keyring, question)
+    said = _said(content, conversation.messages.all() if conversation else Message.objects.none())
+    content, files, pasted = conceal_with_files(said, files, keyring)
     with transaction.atomic():
         conversation = conversation or create_conversation(actor=actor, agent=agent)
         _touch(conversation)
@@ -156,14 +157,15 @@ def retry_round(*, actor: Actor, round: Round, content: str | None = None) -> Ro
     return round
 
 
-def _last_reply(messages: QuerySet[Message]) -> str:
-    return messages.filter(role="assistant").values_list("content", flat=True).last() or ""
+def _said(content: str, earlier: QuerySet[Message]) -> Said:
+    spoken = earlier.exclude(role="tool").exclude(content="").order_by("-pk").values_list("role", "content")
+    return Said(unix_lines(content).strip(), "user", open_question(spoken[:QUESTION_TURNS]))
 
 
 def _reword(actor: Actor, round: Round, content: str) -> None:
     request = round.messages.get(role="user")
     _check(content, has_files=request.attachments.exists())
-    question = _last_reply(round.conversation.messages.filter(pk__lt=request.pk))
-    (request.content,), pasted = conceal([unix_lines(content).strip()], keyring_for(actor, round), question)
+    said = _said(content, round.conversation.messages.filter(pk__lt=request.pk))
+    (request.content,), pasted = conceal([said], keyring_for(actor, round))
     request.save(update_fields=["content"])
     remember(round, pasted, pasted=True)

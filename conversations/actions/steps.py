@@ -26,6 +26,7 @@ from conversations.models.conversation import Attachment, Message, Step
 from conversations.models.permissions import pack_digest
 from conversations.models.round import OPEN, Credential, Round, Status
 from skills.models.skill import Skill
+from skills.pack.secret_context import Said
 
 if TYPE_CHECKING:
     from conversations.agent.web import Request
@@ -67,12 +68,10 @@ def attach(message: Message, files: Sequence[File], keyring: Keyring) -> list[st
     return [row.name for row in Attachment.objects.bulk_create(rows)]
 
 
-def conceal_with_files(
-    text: str, files: Sequence[File], keyring: Keyring, question: str | None = None
-) -> tuple[str, list[File], dict[str, str]]:
+def conceal_with_files(said: Said, files: Sequence[File], keyring: Keyring) -> tuple[str, list[File], dict[str, str]]:
     """A text file keeps its own bytes unless it holds a secret."""
     originals = [file.text for file in files]
-    (text, *texts), found = conceal([text, *originals], keyring, question)
+    (text, *texts), found = conceal([said, *map(Said, originals)], keyring)
     triples = zip(files, originals, texts, strict=True)
     return text, [file if old == new else File(file.name, new.encode()) for file, old, new in triples], found
 
@@ -90,7 +89,7 @@ def answer_with_deposit(*, actor: Actor, round: Round, message: str) -> bool:
 def save_reply(*, actor: Actor, round: Round, text: str, calls: Sequence[ToolCall], hosts: Sequence[str]) -> None:
     """A turn of the model's. With no calls it ends the round. `hosts` has the host that each call is for, if any."""
     keyring = keyring_for(actor, round)
-    (text, *arguments), found = conceal([text, *(call.arguments for call in calls)], keyring)
+    (text, *arguments), found = conceal([Said(text, "assistant"), *(Said(call.arguments) for call in calls)], keyring)
     with transaction.atomic():
         advance(round, draft="", status=Status.RUNNING if calls else Status.DONE)
         reply = Message.objects.create(
@@ -122,12 +121,21 @@ def begin_step(*, round: Round, step: Message) -> None:
 
 
 def finish_step(
-    *, actor: Actor, round: Round, step: Message, text: str, failed: bool, files: Sequence[File] = (), host: str = ""
+    *,
+    actor: Actor,
+    round: Round,
+    step: Message,
+    arguments: str,
+    text: str,
+    failed: bool,
+    files: Sequence[File] = (),
+    host: str = "",
 ) -> None:
     """Also after the round was stopped: what a call did belongs in the record either way."""
     keyring = keyring_for(actor, round)
     # The margin keeps whole a secret that straddles the cut.
-    text, files, found = conceal_with_files(keyring.mask(text)[: limits.RESULT_CHARACTERS * 2], files, keyring)
+    said = Said(keyring.mask(text)[: limits.RESULT_CHARACTERS * 2], "tool", arguments)
+    text, files, found = conceal_with_files(said, files, keyring)
     if len(text) > limits.RESULT_CHARACTERS:
         text = f"{text[: limits.RESULT_CHARACTERS]}\n[The rest is cut.]"
     with transaction.atomic():

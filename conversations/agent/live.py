@@ -23,6 +23,7 @@ from conversations.agent import limits
 from conversations.agent.keyring import Keyring
 from conversations.agent.vault import conceal
 from conversations.models.round import Round, Status
+from skills.pack.secret_context import Said
 from skills.pack.thinking import strip_thinking
 
 TICK_SECONDS = 0.5
@@ -79,7 +80,7 @@ class Writer:
         """The text so far, as it may be shown and stored."""
         written, shown = "".join(self._pieces), self._shown
         if written != shown[0]:
-            (text,), _found = conceal([strip_thinking(written)], self.keyring)
+            (text,), _found = conceal([Said(strip_thinking(written), "assistant")], self.keyring)
             shown = self._shown = written, UNFINISHED_TAG.sub("", text).strip()
         return shown[1]
 

@@ -174,7 +174,7 @@ class _Player:
             result = plan.run()
         except Refused as refusal:
             result = Result(f"Error: {refusal}", failed=True)
-        steps.finish_step(actor=self.actor, round=self.round, step=step, **vars(result))
+        steps.finish_step(actor=self.actor, round=self.round, step=step, arguments=call["arguments"], **vars(result))
 
 
 def _host(call: llm.ToolCall) -> str:

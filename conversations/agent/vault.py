@@ -7,8 +7,8 @@ from cadau.workspaces.access import Actor
 from conversations.access.permissions import credentials_of, granted_names, secrets_in
 from conversations.agent.keyring import Key, Keyring
 from conversations.models.round import Round
-from skills.pack.secret_context import placed_secrets, told_secrets
-from skills.pack.secrets import find_secrets, mask_found
+from skills.pack.secret_context import Said, secrets_said
+from skills.pack.secrets import mask_found
 from skills.pack.text import UNSTORABLE
 
 
@@ -25,16 +25,10 @@ def keyring_for(actor: Actor, round: Round | None = None) -> Keyring:
     return keyring
 
 
-def conceal(texts: Sequence[str], keyring: Keyring, question: str | None = None) -> tuple[list[str], dict[str, str]]:
-    """The texts with known values and anything else that looks like a secret masked, and the new values by name.
-
-    With `question`, the first text is a person's, and follows those words of the assistant's.
-    """
+def conceal(texts: Sequence[Said], keyring: Keyring) -> tuple[list[str], dict[str, str]]:
+    """The texts with known values and anything else that looks like a secret masked, and the new values by name."""
     # A new value must not take the name of a stored secret, or it would stand for that one.
     known = {key.value or f"\0{name}": name for name, key in keyring.keys.items()}
-    texts = [keyring.mask(UNSTORABLE.sub("", text)) for text in texts]
-    hints = [list(placed_secrets(text)) for text in texts]
-    if question is not None:
-        hints[0] += told_secrets(texts[0], question)
-    masked = mask_found([(text, find_secrets(text, own)) for text, own in zip(texts, hints, strict=True)], known)
+    texts = [said._replace(text=keyring.mask(UNSTORABLE.sub("", said.text))) for said in texts]
+    masked = mask_found([(said.text, secrets_said(said)) for said in texts], known)
     return [one.text for one in masked], {name: value for value, name in known.items() if name not in keyring.keys}

@@ -2,14 +2,15 @@
 
 import json
 import re
+from collections import deque
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from cadau.errors import Invalid
 from cadau.i18n import gettext as _
 from skills.pack.document import UNSTORABLE
-from skills.pack.secret_context import placed_secrets, returned_secrets, told_secrets
-from skills.pack.secrets import find_secrets, mask_found
+from skills.pack.secret_context import QUESTION_TURNS, Said, open_question, secrets_said
+from skills.pack.secrets import mask_found
 from skills.pack.thinking import strip_thinking
 
 Message = dict[str, Any]
@@ -173,21 +174,29 @@ def _without_thinking_tools(messages: list[Message]) -> list[Message]:
 
 
 def _masked(messages: list[Message], progress: Progress | None) -> list[Message]:
-    places = [(message, "content") for message in messages if message["content"]]
-    places += [(call["function"], "arguments") for message in messages for call in message.get("tool_calls", [])]
-    arguments = {call["id"]: call["function"]["arguments"] for one in messages for call in one.get("tool_calls", [])}
-    found, question = [], ""
-    for done, (holder, key) in enumerate(places):
+    places, found = list(_places(messages)), []
+    for done, (_holder, _key, said) in enumerate(places):
         if progress:
             progress(done, len(places))
-        text, role = holder[key], holder.get("role")
-        hints = list(placed_secrets(text))
-        if role == "tool":
-            hints += returned_secrets(text, arguments.get(holder["tool_call_id"], ""))
-        elif role:
-            hints += told_secrets(text, question if role == "user" else "")
-            question = text if role == "assistant" else ""
-        found.append((text, find_secrets(text, hints)))
-    for (holder, key), masked in zip(places, mask_found(found, {}), strict=True):
+        found.append((said.text, secrets_said(said)))
+    for (holder, key, _said), masked in zip(places, mask_found(found, {}), strict=True):
         holder[key] = masked.text
     return messages
+
+
+def _places(messages: list[Message]) -> Iterator[tuple[dict[str, Any], str, Said]]:
+    """Every text, and where it stands."""
+    calls: list[dict[str, Any]] = []
+    arguments: dict[str, str] = {}
+    earlier: deque[tuple[str, str]] = deque(maxlen=QUESTION_TURNS)
+    for message in messages:
+        role, text = message["role"], message["content"]
+        for call in message.get("tool_calls", []):
+            calls.append(call["function"])
+            arguments[call["id"]] = call["function"]["arguments"]
+        if text and role == "tool":
+            yield message, "content", Said(text, role, arguments.get(message["tool_call_id"], ""))
+        elif text:
+            yield message, "content", Said(text, role, open_question(earlier) if role == "user" else "")
+            earlier.appendleft((role, text))
+    yield from ((call, "arguments", Said(call["arguments"])) for call in calls)

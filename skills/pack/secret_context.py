@@ -4,16 +4,19 @@ All of them are doubtful, so these rules are for what is said and returned, neve
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
 
 from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
 from skills.pack.secret_nearby import OTHER_LABEL
-from skills.pack.secret_values import DIGIT, REFERENCE, Candidate, is_random, judge_password
-from skills.pack.secrets import find_secrets
+from skills.pack.secret_values import DIGIT, DOCUMENT_NUMBER, REFERENCE, Candidate, is_random, judge_password
+from skills.pack.secrets import Secret, find_secrets
 
 # Longer than this, a text is a paste or a listing, not an answer.
 ANSWER_CHARS = 300
 SHORT_CHARS = 80
+# How many messages back an open question is looked for.
+QUESTION_TURNS = 8
 LABEL = re.compile(
     rf"(?:{'|'.join(CHINESE_LABELS)})(?![号號])"
     r"|(?P<code>验证码|动态码|\b(?:PIN|OTP|2FA|MFA)\b|(?:verification|SMS|digit|time) code)"
@@ -36,10 +39,18 @@ ASKS_OTHERWISE = re.compile(
 )
 REFERS_BACK = re.compile(r"\b(?:it|one|them)\b|发我|给我|[发给]一下|新的")
 DECLINES = re.compile(r"no\b|不|没", re.IGNORECASE)
+STALLS = re.compile(
+    r"\b(?:sec(?:ond)?|moment|min(?:ute)?|wait|hold on|hang on|brb|let me|checking|I'll (?:ask|check|look|get))\b"
+    r"|稍等|稍后|等[一下等我]|马上|我去?[找问查看翻]",
+    re.IGNORECASE,
+)
+# What agents put above a tool's own answer.
+STATUS = re.compile(r"(?:HTTP[ /]|Exit code|Chunk ID|Wall time)(?:.++\n){1,12}?(?:\r?\n|Output:\n)")
+LAST_SEGMENT = re.compile(r"://[^\s\"'?#]*/([\w.-]++)/?(?![^\s\"'?#\\])")
 ADDRESS = re.compile(r"^[/$]|/.*/|\.[a-z]{2,8}(?:/|$)")
 RUN = re.compile(r"[A-Za-z0-9]{8,}")
 # A commit, a cloud resource, a UUID or a document's number.
-AN_ID = re.compile(r"(?:[a-z]{1,8}-)?(?:[0-9a-f]{7,17}|[0-9a-f]{40})|[0-9a-f-]{36}|[A-Z]{1,6}-?\d{4}[A-Z\d-]*")
+AN_ID = re.compile(r"(?:[a-z]{1,8}-)?(?:[0-9a-f]{7,17}|[0-9a-f]{40})|[0-9a-f-]{36}|" + DOCUMENT_NUMBER.pattern)
 VARIABLE = re.compile(r"\$\{?[A-Z]")
 GROUP = re.compile(r'": ?[\[{][^\[\]{}]{8,2000}+[\]}]')
 COMMAND = re.compile(r'\{"(?:command|cmd)": ?"((?:[^"\\]|\\.){1,300}+)"')
@@ -71,8 +82,40 @@ NAMED_VALUE = re.compile(
 )
 
 
-def told_secrets(text: str, question: str) -> Iterator[Candidate]:
-    """In a person's words. `question` is what the assistant said just before."""
+class Said(NamedTuple):
+    text: str
+    role: str = ""
+    """Empty for a file, or a call's arguments."""
+    prompt: str = ""
+    """What it answers: for a user the `open_question`, and for a tool the call's arguments."""
+
+
+def secrets_said(said: Said) -> list[Secret]:
+    hints = list(_placed(said.text))
+    if said.role:
+        hints += (_returned if said.role == "tool" else _told)(said.text, said.prompt)
+    return find_secrets(said.text, hints)
+
+
+def open_question(earlier: Iterable[tuple[str, str]]) -> str:
+    """The assistant's words that a user's next message answers, from the roles and texts before it, newest first.
+
+    "One moment" answers nothing, so what was asked before it still stands.
+    """
+    question, heard = "", False
+    for role, text in earlier:
+        if role == "user":
+            if len(text) > SHORT_CHARS or not STALLS.search(text):
+                break
+            heard = False
+        elif role == "assistant" and text and not heard:
+            question, heard = f"{text[-ANSWER_CHARS:]}\n{question}", True
+            if len(question) > ANSWER_CHARS:
+                break
+    return question.strip()
+
+
+def _told(text: str, question: str) -> Iterator[Candidate]:
     question = question[-ANSWER_CHARS:]
     if len(text) <= ANSWER_CHARS and (label := _label_in(question)) and not ASKS_OTHERWISE.search(question):
         asked = label.kind != "vague" and _asks_for_it(question) and not DECLINES.match(text)
@@ -89,18 +132,28 @@ def told_secrets(text: str, question: str) -> Iterator[Candidate]:
             yield from _plain_word(word, Label("PASSWORD", "password"))
 
 
-def returned_secrets(text: str, arguments: str) -> Iterator[Candidate]:
+def _returned(text: str, arguments: str) -> Iterator[Candidate]:
     """A tool's short answer that speaks of a secret, or is one word after a call whose last part names one."""
-    if len(text) > ANSWER_CHARS or text.startswith(("{", "[")):
+    start = status.end() if (status := STATUS.match(text)) else 0
+    if len(text) - start > ANSWER_CHARS or (answer := text[start:]).startswith(("{", "[")):
         return
-    call = arguments[-ANSWER_CHARS:].rpartition("|")[2]
-    if len(text.split()) > 1:
-        yield from _in_passing(text, 0, len(text))
-    elif "://" not in call and (label := _label_in(call)) and label.kind != "vague":
-        yield from _opaque_words(text, 0, len(text), label, asked=True)
+    if len(answer.split()) > 1:
+        yield from _in_passing(text, start, len(text))
+    elif (label := _label_fetched(arguments)) and label.kind != "vague":
+        for found in _opaque_words(answer, 0, len(answer), label, asked=True):
+            yield found._replace(start=start + found.start, end=start + found.end)
 
 
-def placed_secrets(text: str) -> Iterator[Candidate]:
+def _label_fetched(arguments: str) -> Label | None:
+    """In a request only the path's end says what is fetched: a secret named elsewhere is what it signs in with."""
+    call = arguments.rpartition("|")[2]
+    if "://" not in call:
+        return _label_in(call[-ANSWER_CHARS:])
+    label = read_label(segment[1]) if (segment := LAST_SEGMENT.search(call[: 4 * ANSWER_CHARS])) else None
+    return label and (label if label.kind in ("password", "vague") else Label("TOKEN", "token"))
+
+
+def _placed(text: str) -> Iterator[Candidate]:
     """Values that the structure around them names: a sibling field, the key above a list or object, or a command."""
     for pair in NAMED_VALUE.finditer(text) if re.search(r"(?:alue|text)\\*+[\"']?:", text) else ():
         label = _label_in(pair["name"])

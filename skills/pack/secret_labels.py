@@ -7,7 +7,7 @@ from functools import lru_cache
 from skills.pack.secret_names import CHINESE_LABELS, Label, read_label
 from skills.pack.secret_nearby import nearby_secrets
 from skills.pack.secret_tables import Tables
-from skills.pack.secret_values import Candidate, is_random, judge_password, judge_token
+from skills.pack.secret_values import DOCUMENT_NUMBER, Candidate, is_random, judge_password, judge_token
 
 # What a label must hold. Each is searched for alone in lower-cased text, which is faster than one pattern for all.
 ENGLISH_STEMS = r"""
@@ -50,6 +50,7 @@ USER_AND = re.compile(r"(?:user(?:name)?|login|账号|帐号|账户|用户名) ?
 USER = re.compile(r"[\w.@+-]{1,60}+(?: ?[/:] ?| and |[，、]| 和 )(?=[!-~])", re.ASCII)
 # The label has a value, which was no secret, so there is none to look for further off.
 HAS_ITS_VALUE = re.compile(r"""\\*["']?(?::| ?=) ?\\*["']?[\w$<{\[]|[(.]\w""", re.ASCII)
+FOR_ACCESS = re.compile(r"(?:登录|访问|认证|授权|调用|接口|身份|API) ?的?$")
 GIVEN_AS_EXAMPLE = re.compile(r"(?:[Ee]xample:|e\.g\.|示例|例如)[^\n]*$")
 
 CLOSERS = {"“": "”", "‘": "’", "「": "」", "『": "』"}
@@ -115,7 +116,7 @@ class _Reader:
         if _takes_a_user(label, before) and (user := USER.match(text, start)):
             start, label = user.end(), Label("PASSWORD", "password")
         end, quoted = _value_end(text, start, link["quote"], label)
-        if end - start < 4:
+        if end - start < 4 or _is_a_voucher(before, typed, text[start:end]):
             return
         if end - start > LONG_VALUE:
             self.read_to = end
@@ -171,6 +172,11 @@ def _takes_a_user(label: Label, before: str) -> bool:
     if label.kind == "password":
         return bool(USER_AND.search(before[-16:]))
     return label.name in ("CREDENTIALS", "CREDS")
+
+
+def _is_a_voucher(before: str, typed: str, value: str) -> bool:
+    """凭证 is a credential, but in bookkeeping a voucher."""
+    return typed == "凭证" and bool(DOCUMENT_NUMBER.fullmatch(value)) and not FOR_ACCESS.search(before)
 
 
 def _closes_a_string(text: str, link: re.Match[str]) -> bool:

@@ -72,6 +72,7 @@ UNSAYABLE = re.compile(r"[^aeiouy]{5}|^[^aeiouy]+$|q[^ul]|[jvxz][^aeiouyptc]", r
 HYPHENED_WORDS = re.compile(r"(?:[A-Za-z]?(?:[a-z]{1,15}+|[A-Z]{1,15}+)\d{0,3}+(?:[_./-]|$)|\d{1,4}+(?:[_./-]|$)){3,}+")
 # A voucher's number, or a coin's address in Base58. Both are called 凭证 or token too.
 MAYBE_AN_ID = re.compile(r"[A-Z]{1,6}-?\d{8,}|[1-9A-HJ-NP-Za-km-z]{43,44}")
+DOCUMENT_NUMBER = re.compile(r"[A-Z]{1,6}-?\d{4}[A-Z\d-]*")
 # Four words or more, as password managers make them. The name of a secret says what it is for instead.
 PASSPHRASE = re.compile(r"(?i)(?!.*(?:token|secret|key|pass|cred|auth|color))[a-z]{3,10}+(?:-[a-z]{3,10}+){3,}")
 DIGIT = re.compile(r"[0-9]")

@@ -166,3 +166,29 @@ def test_unset_secrets_are_shown_and_a_deleted_secret_loses_its_grants(admin, ed
 @pytest.mark.parametrize("name", ["secrets", "new_secret", "hosts", "scripts"])
 def test_the_settings_are_for_admins(admin, editor, name):
     assert [person.browser.get(person.url(name)).status_code for person in (admin, editor)] == [200, 403]
+
+
+def test_a_password_that_comes_after_a_moment_is_masked(talk, model):
+    model.queue("What is the database's password?", "Take your time.")
+    for words in ("Back up the shop's database", "one sec", "pebblecreek"):
+        talk.say(words)
+    assert talk.messages[4]["content"] == "${PASSWORD}"
+    assert "pebblecreek" not in model.heard
+
+
+@pytest.mark.parametrize("path", ["/oauth/token", "/api/getToken?app=shop", "/login"])
+def test_a_bare_token_that_a_host_issues_is_masked_and_can_be_used(talk, model, ledger, path):
+    ledger.routes[path.partition("?")[0]] = lambda request: (200, PASTED.encode())
+    model.queue(http("GET", ledger.url + path), http("GET", ledger.url, headers={"Authorization": "Bearer ${TOKEN}"}))
+    talk.say()
+    assert PASTED not in model.heard + talk.page + str(talk.messages)
+    assert ledger.heard[1].headers["Authorization"] == f"Bearer {PASTED}"
+
+
+def test_a_secret_in_passing_is_masked_in_a_reply_a_title_and_an_agents_memory(editor, talk, model):
+    words = "the db password is maplesyrup, do not share"
+    model.queue(f"Noted: {words}")
+    talk.say()
+    editor.api.patch(talk.path, {"title": words})
+    assert "db password is" in editor.api.get(talk.path).json()["title"]
+    assert "maplesyrup" not in talk.page + save_agent(actor=editor.actor, name="Notes", memory=words).memory

@@ -138,6 +138,8 @@ HARMLESS = [
     "密码错误，订单号是 SO20260412",
     "密码使用 SHA256 加密",
     "令牌有效期为 7200 秒",
+    "已生成凭证 PZ2026A0193，请核对",
+    "记账凭证：JZ-2026-0193",
     "pass `streaming=True` to the client",
     "Just for today pass SKIP_FLAKY=1.",
     'export SSH_KEY="$HOME/.ssh/Deploy-Key"',
