@@ -1,5 +1,6 @@
 """The fixed cast: `admin`, `editor`, `viewer` and `operator` share the workspace "team"; `outsider` runs another."""
 
+from datetime import timedelta
 from functools import cached_property
 
 import pytest
@@ -71,9 +72,14 @@ def review_everything(workspace):
 
 
 @pytest.fixture(autouse=True)
-def _empty_caches(monkeypatch):
-    # If it expired, the number of queries that a request makes would depend on the machine's speed.
+def _nothing_goes_stale(monkeypatch):
+    """Otherwise what a request reads and writes would depend on the machine's speed."""
     monkeypatch.setattr("cadau.workspaces.endpoints._KEEP_SECONDS", None)
+    monkeypatch.setattr("cadau.workspaces.access._LAST_USED_STEP", timedelta(days=1))
+
+
+@pytest.fixture(autouse=True)
+def _empty_caches():
     for cache in caches.all():
         cache.clear()
 

@@ -1,5 +1,7 @@
+import time
 from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
+from types import SimpleNamespace
 
 import pytest
 from django.db import connection
@@ -12,6 +14,12 @@ from cadau.workspaces.actions.spending import admit, meter, model_for, spent_tod
 from cadau.workspaces.models.spending import Pace, Spending
 
 HELLO = [{"role": "user", "content": "Hello"}]
+
+
+@pytest.fixture(autouse=True)
+def _no_time_passes(monkeypatch):
+    now = time.time()
+    monkeypatch.setattr("cadau.workspaces.actions.rates.time", SimpleNamespace(time=lambda: now))
 
 
 def admitted(actor):
@@ -29,8 +37,7 @@ def cap(workspace, tokens):
 
 def test_model_calls_are_limited_by_default(editor, model):
     actor = editor.actor
-    assert all(admitted(actor) for _ in range(300))
-    assert not all(admitted(actor) for _ in range(1000))
+    assert [admitted(actor) for _ in range(301)] == [True] * 300 + [False]
 
 
 def test_a_refusal_says_when_there_is_room_again(editor, model, settings):
@@ -38,7 +45,7 @@ def test_a_refusal_says_when_there_is_room_again(editor, model, settings):
     assert [admitted(editor.actor) for _ in range(2)] == [True, True]
     with pytest.raises(Throttled, match="2 model calls a minute") as refusal:
         admit(editor.actor)
-    Pace.objects.update(empty_at=F("empty_at") - refusal.value.retry_after)
+    Pace.objects.update(empty_at=F("empty_at") - int(refusal.value.headers["Retry-After"]))
     assert [admitted(editor.actor) for _ in range(2)] == [True, False]
 
 
@@ -75,7 +82,7 @@ def test_the_daily_cap_refuses_until_the_next_day(editor, workspace, model):
     model_for(workspace, seconds=5)(HELLO)
     with pytest.raises(Throttled, match="18 model tokens") as refusal:
         admit(editor.actor)
-    assert 0 < refusal.value.retry_after <= 24 * 3600
+    assert 0 < int(refusal.value.headers["Retry-After"]) <= 24 * 3600
     Spending.objects.update(day=timezone.now().date() - timedelta(days=1))
     assert admitted(editor.actor)
 

@@ -1,7 +1,5 @@
 """No list asks the database once a row. The pages are read from the URL table, so a new one is covered at once."""
 
-from datetime import timedelta
-
 from django.contrib.auth.models import User
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
@@ -89,7 +87,6 @@ def query_counts(person, skill):
 
 def test_every_list_makes_as_many_queries_at_2000_skills_as_at_10(admin, monkeypatch):
     monkeypatch.setattr("skills.pages.insights.TEST_SECONDS", 600)
-    monkeypatch.setattr("cadau.workspaces.access._LAST_USED_STEP", timedelta(days=1))
     User.objects.update(is_staff=True, is_superuser=True)
     files = {"scripts/run.py": PackFile(b"print(1)\n")}
     skill = admin.write(body=BODY + BODY, files=files, permissions={"secrets": ["ERP_TOKEN"]})
