@@ -19,6 +19,7 @@ from skills.models.content import Source, Writer, document_of
 from skills.models.skill import Skill, SkillVersion
 from skills.pack.document import Document
 from skills.pack.merge import line_key, lost_lines
+from skills.pack.slugs import name_key
 
 MAX_CHOICES = 5
 MAX_TERMS = 30
@@ -62,7 +63,8 @@ def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Sk
     }
     wanted, about = terms(name), terms(conversation.title)
     # A term is the start of a word, so the database can leave out the skills that share none.
-    likely = Q(name__iexact=name) | Q(slug=name.casefold())
+    key = name_key(name)
+    likely = Q(name_key=key) | Q(slug=key)
     for term in sorted(wanted or about)[:MAX_TERMS]:
         likely |= Q(name__icontains=term)
     latest = updatable_skills(actor).only("name", "slug", "workspace_id", "source", "archived_at").order_by("-revision")
@@ -71,7 +73,7 @@ def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Sk
     used = latest.order_by().filter(pk__in=at_hand - {None})
     skills = list(dict.fromkeys([*used, *alike, *latest[:MAX_CHOICES]]))
     if name:
-        exact = [skill for skill in skills if name.casefold() in (skill.name.casefold(), skill.slug)]
+        exact = [skill for skill in skills if key in (name_key(skill.name), skill.slug)]
         meant = exact or [skill for skill in skills if wanted and wanted <= terms(skill.name)]
     else:
         meant = [skill for skill in skills if skill.pk in at_hand]
@@ -85,11 +87,13 @@ def find_target(actor: Actor, conversation: Conversation, name: str) -> tuple[Sk
 
 def near_duplicate(actor: Actor, document: Document, *, since_revision: int = -1) -> Skill | None:
     skills = unarchived_skills(actor).filter(revision__gt=since_revision)
+    if namesake := skills.filter(name_key=name_key(document.name)).first():
+        return namesake
     subject = subject_of(document.name, document.description)
     scores = {}
     for pk, name, description in skills.values_list("pk", "name", "description"):
         text = f"{name} {description}".casefold()
-        scores[pk] = name.casefold() == document.name.casefold(), sum(term in text for term in subject), -len(text)
+        scores[pk] = sum(term in text for term in subject), -len(text)
     closest = sorted(scores, key=scores.__getitem__, reverse=True)[:CANDIDATES]
     loaded = skills.in_bulk(closest)
     return next(

@@ -21,6 +21,7 @@ from skills.actions.skills import require_editable, roll_back_skill
 from skills.actions.state import archive_skill
 from skills.models.skill import Skill
 from skills.pack.limits import MAX_NAME_CHARS
+from skills.pack.slugs import name_key
 
 TASK = "conversations.tasks.deposit.deposit"
 
@@ -120,8 +121,8 @@ def _typed_choice(conversation: Conversation, message: str) -> Intent | None:
     question = conversation.deposits.only("choices", "outcome", "last_message_id", "conversation_id").last()
     if question is None or question.outcome not in ("", Outcome.CHOOSE):
         return None
-    typed = message.strip(' \n"“”「」.。').casefold()
-    name = next((choice["name"] for choice in question.choices if choice["name"].casefold() == typed), None)
+    typed = name_key(message.strip(' \n"“”「」.。'))
+    name = next((choice["name"] for choice in question.choices if name_key(choice["name"]) == typed), None)
     if name is None or conversation.messages.filter(role="user", pk__gt=question.last_message_id).count() > 1:
         return None
     Deposit.objects.filter(pk=question.pk).update(outcome=Outcome.ANSWERED)

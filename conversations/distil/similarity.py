@@ -22,9 +22,7 @@ def subject_of(name: str, description: str) -> set[str]:
 
 
 def nearly_duplicates(draft: Document, other: Document) -> bool:
-    """The same name; or much the same handbook; or the same occasion with a handbook that is half the same."""
-    if draft.name.casefold() == other.name.casefold():
-        return True
+    """Much the same handbook, or the same occasion with a handbook that is half the same."""
     first, second = (terms(one.body) - TEMPLATE_TERMS for one in (draft, other))
     occasion = likeness(subject_of(draft.name, draft.description), subject_of(other.name, other.description))
     return likeness(first, second) >= 0.7 or (occasion >= 0.4 and overlap(first, second) >= 0.6)

@@ -45,6 +45,13 @@ def test_an_update_finds_its_skill_by_part_of_its_name(ask):
     assert "to version 2" in ask("Update the flour skill", RAISED_LIMIT)
 
 
+def test_an_update_finds_its_skill_whatever_the_width_or_spacing_of_its_name(ask, editor):
+    editor.write("Flour run 2 for rye")
+    ask("Save this as a skill called Flour run 2", RESTOCK)
+
+    assert "“Flour run 2” to version 2" in ask("Update the skill “Ｆｌｏｕｒ  ｒｕｎ ２”", RAISED_LIMIT)
+
+
 @pytest.mark.parametrize("how", ["button", "typed"])
 def test_an_unclear_target_gets_choices(ask, editor, skill, run_jobs, how):
     other = editor.write("Stock check")
