@@ -21,6 +21,7 @@ from cadau.workspaces.models.workspace import Workspace
 from cadau.workspaces.operators import SiteActor
 
 MAX_LISTED = 10_000
+FEW_MATCHES = 200
 
 
 class ShortCount(Paginator):
@@ -70,6 +71,13 @@ class Console(admin.ModelAdmin):
         offered = [getattr(entry, "parameter_name", entry) for entry in self.list_filter]
         column = lookup.removesuffix("__exact").removesuffix("__id")
         return column in (*offered, *self.linked_filters)
+
+    def get_search_results(self, request: HttpRequest, queryset: Any, search_term: str) -> tuple[Any, bool]:
+        """A rare word is looked for once, rather than once for the count and again for the page."""
+        matches, may_repeat = super().get_search_results(request, queryset, search_term)
+        if search_term and len(ids := matches.order_by().values_list("pk", flat=True)[:FEW_MATCHES]) < FEW_MATCHES:
+            return queryset.filter(pk__in=list(ids)), False
+        return matches, may_repeat
 
     def changeform_view(self, request: Any, *args: Any, **options: Any) -> HttpResponse:
         try:

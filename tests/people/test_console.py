@@ -50,9 +50,11 @@ def test_its_sign_in_is_cadaus_own(client, admin):
     assert admin.browser.get("/admin/", follow=True).status_code == 403
 
 
-def test_skills_are_searched_and_filtered_across_workspaces(console, skill, outsider):
-    outsider.write("Weather")
-    assert skill.name not in console.get(SKILLS, {"q": "weather"}).text
+@pytest.mark.parametrize("few", [1, 200])
+def test_skills_are_searched_and_filtered_across_workspaces(console, skill, outsider, monkeypatch, few):
+    monkeypatch.setattr("cadau.workspaces.console.FEW_MATCHES", few)
+    found = [outsider.write(name) for name in ("Weather", "Weather alerts")]
+    assert list(console.get(SKILLS, {"q": "weather"}).context["cl"].result_list) == found[::-1]
     page = console.get(SKILLS, {"workspace__id__exact": skill.workspace_id, "state": "active"}).text
     assert (skill.name in page, "Weather" in page) == (True, False)
 
