@@ -1,4 +1,4 @@
-"""How a refusal or a fault is shown: as a page, as a toast for htmx, or as a problem for a program."""
+"""How a refusal or a fault is shown: as a page, as a toast for htmx, or as JSON for a program."""
 
 import sys
 
@@ -12,14 +12,18 @@ from django.utils.translation import gettext as _
 from django_htmx.http import HttpResponseClientRedirect
 
 from audit.record import current_request_id
+from cadau.api.openai_errors import error_response
 from cadau.api.problems import refusal_problem
 from cadau.database import outage
 from cadau.errors import Fault, Forbidden, Held, Invalid, NotFound, Refused, TooLarge
 
-MACHINE_PATHS = ("/feeds/", "/api/v1/", "/mcp", "/v1/")
+GATEWAY_PATHS = ("/v1/", "/chat/completions")
+MACHINE_PATHS = ("/feeds/", "/api/v1/", "/mcp", *GATEWAY_PATHS)
 
 
 def refusal_response(request: HttpRequest, refusal: Refused) -> HttpResponse:
+    if request.path.startswith(GATEWAY_PATHS):
+        return error_response(refusal)
     if request.path.startswith(MACHINE_PATHS):
         return refusal_problem(refusal)
     from_htmx = "HX-Request" in request.headers

@@ -11,29 +11,25 @@ from django.views.decorators.http import require_POST, require_safe
 
 from cadau.api.auth import bearer
 from cadau.api.parsers import read_json
-from cadau.errors import NotFound, Refused, Unavailable
+from cadau.errors import NotFound, Unavailable
 from cadau.llm import Endpoint
 from cadau.workspaces.access import Actor, Door
 from cadau.workspaces.actions.spending import admit, meter
 from cadau.workspaces.endpoints import chat_endpoint
 from conversations.gateway.chat import Chat
 from conversations.gateway.deposits import answer_if_deposit
-from conversations.gateway.errors import error_response
 from conversations.gateway.rounds import add_skills
 
 GatewayView = Callable[..., HttpResponseBase]
 
 
 def gateway(view: GatewayView) -> GatewayView:
-    """Turn `view(request, actor, ...)` into a view behind a token, which refuses as OpenAI does."""
+    """Turn `view(request, actor, ...)` into a view behind a token."""
 
     @csrf_exempt
     @wraps(view)
     def guarded(request: HttpRequest, **arguments: str) -> HttpResponseBase:
-        try:
-            return view(request, bearer(request, Door.GATEWAY), **arguments)
-        except Refused as refusal:
-            return error_response(refusal)
+        return view(request, bearer(request, Door.GATEWAY), **arguments)
 
     return guarded
 

@@ -12,12 +12,12 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.http.response import HttpResponseBase
 from django.utils.translation import gettext as _
 
+from cadau.api.openai_errors import error_body
 from cadau.database import release_connection
 from cadau.errors import Invalid, ModelFailed, Unavailable
 from cadau.llm import Endpoint, Usage, wire
 from cadau.llm.chat import usage_of
 from cadau.llm.endpoint import estimate_tokens
-from conversations.gateway.errors import error_body
 
 # As long as OpenAI's own clients wait. A reply that is not streamed is silent until it is whole.
 SILENCE_SECONDS = 600

@@ -5,6 +5,7 @@ from unittest import mock
 import pytest
 from django.core.cache import cache
 from django.core.management import call_command
+from django.db import OperationalError
 
 from cadau.workspaces.actions.spending import spent_today
 from cadau.workspaces.endpoints import forget_endpoints
@@ -196,6 +197,17 @@ def test_a_mistyped_key_is_a_failure_that_does_not_show_it(chat, monkeypatch, ke
     forget_endpoints()
     answer = chat(INVOICE)
     assert (answer.status_code, "long-" in answer.text) == (502, False)
+
+
+def test_a_refusal_from_outside_the_gateway_has_openais_shape_too(chat, settings, monkeypatch):
+    def down():
+        raise OperationalError("connection refused")
+
+    monkeypatch.setattr("conversations.api.gateway.chat_endpoint", down)
+    outage = chat(INVOICE)
+    settings.DATA_UPLOAD_MAX_MEMORY_SIZE = 10
+    shown = [(answer.status_code, answer.json()["error"]["type"]) for answer in (outage, chat(INVOICE))]
+    assert shown == [(503, "cadau_error"), (413, "cadau_error")]
 
 
 def test_replies_at_once_are_capped_and_each_gives_its_place_back(chat, model, monkeypatch):
