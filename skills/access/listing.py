@@ -62,10 +62,12 @@ def _with_ids(workspace_id: int, *ids: int) -> QuerySet[Skill]:
 def _search(actor: Actor, words: str, state: str, chosen: dict[str, Any]) -> list[int]:
     from skills.recall.search import search
 
-    cards = search(library_of(actor).index, words)
-    for name, value in (chosen | ({"paused": state == "paused"} if state else {})).items():
-        cards = [card for card in cards if getattr(card, name) == value]
-    return [card.id for card in cards]
+    index = library_of(actor).index
+    with index.lock:
+        ids = search(index, words)
+        for name, value in (chosen | ({"paused": state == "paused"} if state else {})).items():
+            ids = [skill_id for skill_id in ids if getattr(index.card(skill_id), name) == value]
+    return ids
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,7 @@ class Index:
         self.by_slug: dict[str, int] = {}
         self.postings: dict[str, array[int]] = defaultdict(partial(array, "q"))
         self.digests: dict[int, str] = {}
+        self.ids = np.zeros(0, int)
         self.live = np.zeros(0, bool)
         self.searchable: dict[int, str] = {}
         self.name_lengths = np.zeros(0)
@@ -115,6 +116,7 @@ class Index:
         self.cards.append(card)
         if slot == len(self.live):
             self._grow()
+        self.ids[slot] = card.id
         parts = read_body(body)
         body_counts = count_terms(parts.text)
         self.body_lengths[slot] = body_counts.total()
@@ -137,6 +139,7 @@ class Index:
 
     def _grow(self) -> None:
         more = len(self.live) // 2 + 8
+        self.ids = np.pad(self.ids, (0, more))
         self.live = np.pad(self.live, (0, more))
         self.has_vector = np.pad(self.has_vector, (0, more))
         self.name_lengths = np.pad(self.name_lengths, (0, more))

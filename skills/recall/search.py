@@ -4,7 +4,6 @@ from itertools import repeat
 
 import numpy as np
 
-from skills.recall.cards import Card
 from skills.recall.index import Index, by_code
 from skills.recall.language import is_chinese_word, small_talk, stems, weight
 from skills.recall.text import HAN_RUN, WORD, fold
@@ -15,8 +14,8 @@ PLACES = {"name": 8, "applicable": 6, "not_applicable": 0.5, "body": 1}
 PIECE_OPENS_NAME, PIECE_IN_NAME, PIECE_ELSEWHERE = 6, 4, 1
 
 
-def search(index: Index, query: str) -> list[Card]:
-    """Paused skills too. Among equal matches the one written last comes first."""
+def search(index: Index, query: str) -> list[int]:
+    """Ids, of paused skills too. Among equal matches the one written last comes first."""
     folded = fold(query[:MOST_CHARACTERS])
     with index.lock:
         slots = np.fromiter(index.slots.values(), int, len(index.slots))
@@ -29,7 +28,7 @@ def search(index: Index, query: str) -> list[Card]:
             where = [places < 0, places == 0, places < index.name_lengths[slots]]
             scores += np.select(where, [0, PIECE_OPENS_NAME, PIECE_IN_NAME], PIECE_ELSEWHERE)
             slots, total = slots[scores > 0], (total + scores)[scores > 0]
-        return [index.cards[slot] for slot in slots[np.lexsort((-slots, -total))].tolist()]
+        return index.ids[slots[np.lexsort((-slots, -total))]].tolist()
 
 
 def _needs(folded: str) -> list[tuple[str, list[str]]]:

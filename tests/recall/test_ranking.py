@@ -110,7 +110,7 @@ def test_any_text_can_be_indexed_recalled_and_highlighted(name, notes, message):
     index = index_of((name, notes, notes), INVOICES)
     assert all(0 <= candidate.chance <= 1 for candidate in rank(index, message + notes, Scope()))
     assert "".join(piece for piece, _ in highlight(message, set(terms(message)))) == message
-    assert {card.id for card in search(index, message)} <= {1, 2}
+    assert set(search(index, message)) <= {1, 2}
 
 
 @pytest.mark.parametrize(
@@ -118,7 +118,7 @@ def test_any_text_can_be_indexed_recalled_and_highlighted(name, notes, message):
     [("識別發票", [1]), ("票", [1]), ("refunds", [2]), ("refu", [2]), ("endpoint", [2]), ("发票 refund", [])],
 )
 def test_search_needs_every_word_in_any_script_or_form(query, expected):
-    assert [card.id for card in search(index_of(INVOICES, REFUNDS), query)] == expected
+    assert search(index_of(INVOICES, REFUNDS), query) == expected
 
 
 def test_passages_are_ranked_by_their_telling_words():
