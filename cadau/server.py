@@ -63,6 +63,7 @@ def serve(address: str, port: int, *, jobs: bool) -> None:
         log_level=LogLevels.error,
         log_dictconfig=settings.LOGGING | {"loggers": dict(settings.LOGGING["loggers"])},
     )
+    server.main_loop_interrupt = worker.Signalled()
     server.serve(target_loader=load, wrap_loader=False)
 
 

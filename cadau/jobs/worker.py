@@ -26,6 +26,15 @@ TASK_PACKAGES = ("cadau.jobs.tasks", "skills.tasks", "conversations.tasks")
 stopping = threading.Event()
 
 
+class Signalled(threading.Event):
+    """For the main thread to wait on. Only it runs signal handlers, and a signal to another thread does not wake it."""
+
+    def wait(self, timeout: None = None) -> bool:  # type: ignore[override]
+        while not self.is_set():
+            time.sleep(0.1)
+        return True
+
+
 class Worker:
     def __init__(self) -> None:
         self.celery: Any = None

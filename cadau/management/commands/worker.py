@@ -1,5 +1,4 @@
 import signal
-import threading
 from typing import Any
 
 from django.core.management.base import BaseCommand
@@ -16,7 +15,7 @@ class Command(BaseCommand):
     def handle(self, *args: Any, **options: Any) -> None:
         logs.capture_everything()
         prepare()
-        told_to_stop = threading.Event()
+        told_to_stop = worker.Signalled()
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, lambda *_details: told_to_stop.set())
         worker.start()
