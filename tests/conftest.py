@@ -17,6 +17,7 @@ from cadau.workspaces.access import Actor, Door, actor_for_member
 from cadau.workspaces.actions.tokens import create_token
 from cadau.workspaces.endpoints import forget_endpoints
 from cadau.workspaces.models.workspace import Membership, Workspace
+from skills.actions import usage
 from skills.actions.skills import create_skill
 from skills.pack.document import Document
 from tests.model_server import ModelServer
@@ -79,7 +80,9 @@ def _nothing_goes_stale(monkeypatch):
 
 
 @pytest.fixture(autouse=True)
-def _empty_caches():
+def _empty_memory():
+    """An earlier test's recalls wait in memory too, and its ids are given out again."""
+    usage._tally.clear()
     for cache in caches.all():
         cache.clear()
 

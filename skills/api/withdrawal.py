@@ -65,9 +65,9 @@ class Withdraw(View):
         return self._answer(skill_id, number, purged)
 
     def _answer(self, skill_id: int, number: int, purged: Purged | None) -> Response:
-        flush_uses()
         skill = get_skill(self.actor, skill_id)
         versions = plan_withdrawal(self.actor, skill, number).versions
+        flush_uses()
         answer: dict[str, Any] = {
             "versions": versions,
             "withdrawn": get_version(skill, number).withdrawn_at is not None,

@@ -39,10 +39,10 @@ def withdraw(request: HttpRequest, actor: Actor, skill_id: int, number: int) -> 
             skill, value = get_skill(actor, skill_id), form.cleaned_data["value"]
             purged = withdraw_version(actor=actor, skill=skill, version=number, leaked_value=value)
             form = LeakForm()
-    flush_uses()
     skill = get_skill(actor, skill_id)
     version, plan = get_version(skill, number), plan_withdrawal(actor, skill, number)
     context = {"skill": skill, "tab": "skill_history", "version": version, "plan": plan, "form": form, "purged": purged}
+    flush_uses()
     context["recipients"] = recipients_of(actor, skill, plan.versions)
     if plan.fallback and not version.withdrawn_at:
         context["changes"] = compare(skill, get_version(skill, plan.fallback.version))

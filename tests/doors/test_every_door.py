@@ -127,8 +127,6 @@ def test_a_withdrawn_version_gives_way_to_the_one_before_or_to_nothing(asker, ad
 
 
 def test_a_use_is_counted_once_with_its_door_person_and_version(asker, door, viewer, skill):
-    flush_uses()
-    Use.objects.all().delete()
     asker(viewer)()
     flush_uses()
     counted = Use.objects.values_list("skill", "version", "door", "user", "count")

@@ -69,8 +69,6 @@ def test_bad_input_names_its_field(viewer, body):
 
 
 def test_a_recall_writes_nothing_and_is_counted_later(viewer, skill, django_assert_num_queries):
-    flush_uses()
-    Use.objects.all().delete()
     names(viewer, "识别发票")
     with django_assert_num_queries(2):
         names(viewer, "识别发票")
