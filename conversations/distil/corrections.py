@@ -57,7 +57,9 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
         # With no word of correction, only a number with the same unit can be meant.
         for old in numbers(rule) if turn < 0 or corrects or (unit and unit in rule) else ():
             other, other_unit = _clause_with(rule, old), _unit(rule, old)
-            if (unit and other_unit and unit != other_unit) or _are_two_bounds(clause, other):
+            # "5 is too many, 3 will do" names the number that it is about.
+            is_named = corrects and numbers(said.said) == [old, new]
+            if (unit and other_unit and unit != other_unit and not is_named) or _are_two_bounds(clause, other):
                 continue
             theirs, same_unit = _subject(other, unit) or _subject(rule, unit), bool(unit) and unit == other_unit
             shared, in_sentence = overlap(about, theirs), (terms(said.said) - {unit}) & terms(rule)
@@ -70,6 +72,7 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
                 about and COMPARISON.search(clause) and not restates
             )
             is_bare = is_brief and bool(corrects or (same_unit and in_sentence)) and (turn >= 0 or same_unit)
+            is_bare = is_bare or is_named
             score = 1 + shared + same_unit + len(in_sentence) / 10
             if (restates or changes or is_bare) and score >= best_score:
                 # One digit is told from a step's number only by the word after it.

@@ -19,46 +19,48 @@ VERBS = (
 )
 ZH_VERBS = (
     "导出|导入|查询|查|生成|整理|汇总|统计|翻译|写|起草|做|发|上传|下载|部署|备份|恢复|检查|核对|审核|处理|登记|录入|记录|创建|新建|"
-    "开|订|预订|安排|推荐|计算|算|转换|分析|排查|清理|删除|更新|修改|同步|合并|识别|提取|续|申请|提交|盘点|拉|跑|找|看|排|压缩|迁移|审"
+    "开|订|预订|安排|推荐|计算|算|转换|分析|排查|清理|删除|更新|修改|同步|合并|识别|提取|续|申请|提交|盘点|拉|跑|找|看|排|压缩|迁移|审|"
+    "回复|提|报|分|派|加|买|请(?=[年病事]?假)"
 )
 # Words before a sentence that are no part of what it says.
 OPENER = either(
-    r"^(?:(?:hi|hey|hello|morning|good morning|ok|okay|so|now|next|also|and|but|then|right|well|sure|yes|yeah|thanks|"
-    r"great|oh|assistant|there|alright|anyway|for the record|by the way|btw|good|perfect|hang on|wait|ugh|"
-    r"no(?=[,!])|actually|sorry|oops|hmm|fine|cool|nice|one more thing|remember|note)\b(?![-'])[ ,!:.-]*)+",
+    r"^(?:(?:hi|hey|hello|morning|good morning|ok|okay|so|now|next(?! time)|also|and|but|then|right|well|sure|yes|yeah|"
+    r"thanks|great|oh|assistant|there|alright|anyway|for the record|by the way|btw|good|perfect|hang on|wait|ugh|"
+    r"no(?=[,!])|actually|sorry|oops|hmm|whoa|yep|fine|cool|nice|one more thing|remember|note)\b(?![-'])[ ,!:.-]*)+",
     r"^(?:(?:你好|您好|早上好|早|嗨|好的|好了|好|行|嗯|哦|对|那|然后|现在|接下来|谢谢|谢啦|等等|哦不|不对|不是|明白|记住|"
     r"注意|收到|抱歉|很抱歉|太好了)[，,！!：: ]+|(?:另外|还有|对了)[，,]?)+",
 )
 POLITE = either(
     r"^(?:(?:please|pls|kindly|just|also|let's|(?:can|could|would|will) (?:you|we)|(?:help|assist) (?:me|us)"
     r"(?: with| to| in)?|(?:i'm|we're) currently|(?:i|we)(?: also| just| really)?(?: need|'d like| would like|"
-    r" want|(?: have|'m \w+ing| am \w+ing)(?= to))(?: you)?(?: to)?|time to) )+",
+    r" want|(?: have|'m \w+ing| am \w+ing)(?= to))(?: you)?(?: to)?|time (?:to|for)|\w+ from \w+ (?:needs|wants)) )+",
     r"^(?:[那先再也你您]|请(?![求假])|麻烦|帮我们?|帮忙|替我|给我们?|我们?(?:想要?|需要|要)|能不能|能否|能|可以)+",
 )
 # In Chinese the thing often comes first: 这份合同帮我审一下.
 HELP_WITH = either(r"^(?P<thing>.{1,16}?)(?:帮我们?|帮忙|替我|需要|麻烦你?)(?P<act>.+)")
 IMPERATIVE = either(
-    rf"^(?:{VERBS})\b(?!-| (?:is|was|are|were|has|you|i)\b)", rf"^(?!订单|发票|开发)(?:把|将|给|.一下|{ZH_VERBS})"
+    rf"^(?:{VERBS})\b(?!-| (?:is|was|are|were|has|you|i)\b)",
+    rf"^(?!订单|发票|开发|提[前示]|报错|分钟|加[班急])(?:把|将|给|帮|.一下|[^这那一两几整每哪各上下0-9]个(?!人)|{ZH_VERBS})",
 )
 VAGUE = either(r"^(?:help|assist|that|this|it|me|something)\W*$|\bhelp\b|\bproceed\b|\bgo ahead\b", r"^.{0,2}$|^个?忙")
 # It asks for something to be done about what was just described.
 SEE_TO_IT = either(
-    r"^(?:sort|fix|handle|deal with|look into|take care of) (?:it|this|that)\b",
-    r"^(?:处理|看看?|搞定?|弄|解决)一?下?吧?$",
+    r"^(?:sort|fix|handle|deal with|look into|take care of) (?:it|this|that)\b|^(?:take|have) a look$|^investigate$",
+    r"^(?:(?:处理|看看?|搞定?|弄|解决)一?下?|.一下)吧?$",
 )
 QUESTION = either(r"[?？]\W*$|^(?:how|what|which|who|why)\b", r"[吗呢不没][。！]?$")
 # The speaker's own affairs and wishes, and what is over. "Tell me" and "what I said" are about the work.
 PERSONAL = either(
     r"\b(?:i|my)\b(?! (?:always|never|prefer|said|say|want (?:it|them|the|every|all)))|"
-    r"^(?:sorry|off to|thank|lol|ha|take care)",
+    r"^(?:sorry|off to|brb|thank|lol|ha|take care)",
     r"(?<![诉给问找帮知醒等])我(?!们|要求|希望|习惯|只要)|唉|哎|哈哈",
 )
 PAST = either(r"\b(?:did|didn't|was|were|had|got|yesterday|last night)\b", r"^刚|^听说|昨|[太真好].{1,3}了$")
 # A rule holds at any time. Small talk is about here and now, and about how it feels.
 IN_PASSING = either(
     r"\b(?:today|tonight|now|just|again|so|really|here|outside|weekend|lunch|gotta|you|it's|(?:is|are) \w+ing|"
-    r"\w+(?:uary|mber)|october)\b|^(?:that|this)\b|!",
-    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺]|差点|^那个|！",
+    r"\w+(?:uary|mber)|october)\b|^(?:th(?:at|is|ose|ese)|(?:go|head|runn|leav)ing)\b|!",
+    r"今|[中下]午|周末|外面|楼下|[了啦呢啊呀嘛吧死]|[好真挺]|差点|怎么又|^那个|没问题|不对|！",
 )
 WISH = either(r"\bi(?:'d| would)? (?:want|like|prefer)\b", r"我想|最好")
 
@@ -72,7 +74,8 @@ RULE = either(
 )
 SOFT_RULE = either(
     r"\b(?:if|when|whenever|only|should|needs?|don't|do not|before|after|first|then|under|over|above|below|within|"
-    r"means|counts?|go(?:es)? (?:to|in)|starts? (?:with|on)|ends? with|limit|threshold|instead|per|each|no|not)\b",
+    r"means|counts?|go(?:es)? (?:to|in)|starts? (?:with|on)|ends? with|limit|caps?|threshold|instead|per|each|"
+    r"no|not)\b",
     r"如果|要是|超过|低于|高于|大于|小于|不足|少于|以[上下内]|之[前后]|先|再|才|就|要|别|不用|按|只|都|应|需|"
     r"上限|下限|阈值|标准|(?<![预计结打核换估运])算|改|(?<![费信作])用",
 )
@@ -83,7 +86,7 @@ COMPARISON = either(
     LEAST.pattern, MOST.pattern, r"\b(?:above|over|under|below|than|within|if)\b", r"超过|[低高大小少多]于|以[上下内]"
 )
 ONE_OFF = either(
-    r"\b(?:(?:just|only) (?:for )?(?:today|tonight|this (?:one|run|week|month))|this (?:one )?time|this once|"
+    r"\b(?:(?:just|only) (?:for )?(?:today|tonight|him|her|this (?:one|run|week|month))|this (?:one )?time|this once|"
     r"(?:today|this \w+) only|one-?off|one-time (?:thing|exception)|(?:an|special) exception|for (?:today|now)|"
     r"special case|temporarily)\b",
     r"这一?次|这回|本次|仅此一次|今天(?:先|就|特殊|例外)|临时(?!文件|表|目录|工)|特批|特例|破例|下不为例|暂时|仅限今天",
@@ -126,6 +129,7 @@ ASKS_FOR_DETAIL = either(
     r"how (?:many|much|long)|^(?:when|which|where|was|did|do you have))\b.*\?",
     r"请(?:提供|告诉|问(?!还?有什么))|(?:多少|多久|哪[个天里些]|是什么|几).*？",
 )
+ASKS_FOR_RULE = either(r"\b(?:limit|cap|polic|rule|threshold|criteri)", r"[上下]限|标准|规则|规定|阈值|口径")
 ASKS_TO_CONFIRM = either(
     r"\bconfirm (?:if|that|whether)\b|\b(?:like|want) (?:me )?to proceed\b", r"请确认|是否继续|确认后"
 )
@@ -155,12 +159,13 @@ PROTEST = either(
     r"(?:^|[.!] )(?:\w+, )?(?:no|nope|stop|whoa|argh|ugh|oops|yikes)[,.! -]|\btoo \w+\b(?<!too many)|"
     r"\b(?:wrong|mistake|incorrect|my bad|not (?:that|right|what)|outdated|out of date|stale|obsolete|deprecated|"
     r"retired|anymore|no longer|moved off|the old|last year's|misspoke|i meant|broke|"
+    r"is (?:plenty|enough)|"
     r"(?:would|should)(?:n't)? have)\b",
     r"不对|错了|不是|不行|作废|停用|[记说搞写用]错|下线|废弃|过时|[旧老]的|去年的|早就不|谁让你|就够了|哦不|太[^，。好棒]{1,2}[了，。！]",
 )
 REPLACEMENT = either(
     r"\b(?:instead|switch\w*|moved?|replace\w*|now|changed?|from now on|should be|renamed|no longer|stop using|"
-    r"actually|correction|make (?:it|that)|raised|lowered|these days|wrong)\b",
+    r"actually|correction|make (?:it|that)|raised|lowered|went (?:up|down)|these days|wrong)\b",
     r"改[用成为到走]|换[用成到]|停用|以后[都就]?[用走]|应该[是用]|迁[到移]|现在[是用]|新的?(?:地址|接口)|不是|更正|"
     r"调[到成整高低]|放宽|收紧|[提升降涨前迟][到至]|"
     r"变[成为]",
@@ -168,15 +173,16 @@ REPLACEMENT = either(
 CORRECTION = either(
     PROTEST.pattern,
     REPLACEMENT.pattern,
-    r"\b(?:wait|hang on|hold on|never|don't|do not|scratch)\b|, not \w",
+    r"\bwait(?! (?:\d|for|until|an? ))|\b(?:hang on|hold on|never|don't|do not|scratch)\b|, not \w",
     r"等等|等一?下|算了|不要|别|不能|不许|改|换",
 )
 SECOND_THOUGHT = either(
-    r"(?:\w+, )?(?:actually|no|wait|sorry|i mean|make that)\b", r"[哦啊噢]?，?(?:不对?|错了|等等)，"
+    r"(?:\w+, |oh )?(?:actually|no|wait|sorry|i mean|make that)\b", r"[哦啊噢]?，?(?:不对?|错了|等等)，"
 )
 # The whole of what was just done was wrong.
 REJECTION = either(
-    r"\b(?:never|don't|do not|shouldn't)(?: ever)? (?:do|run|use|call) (?:that|this|it)\b|\buseless\b|\bundo that\b|"
+    r"\b(?:never|don't|do not|shouldn't)(?: ever)? (?:do|run|use|call) (?:that|this|it)\b|\buseless\b|"
+    r"\bundo that\b|(?:^|[.,!] )(?:undo|revert) (?:it|that)\b|\bplease don't(?:[.!]|$)|"
     r"\b(?:did not|didn't|doesn't) (?:help|work|fix)|\bwrong (?:approach|way|command|endpoint)|\bnot (?:the way|how)\b",
     r"作废|没用|不管用|(?:别|不要|不能|不许)再?[这那][么样]|撤销|(?:方法|做法|路子)不对",
 )
@@ -187,6 +193,8 @@ UNDO = either(
     r"\b(?:back to|stick (?:with|to)) (?:the )?(?:first|original|old|previous|what|how)",
     r"当我没说|(?:还是|改回|换回|恢复)[按用照]?(?:最开始|一开始|原来|之前|最初|老|第一)|收回",
 )
+# One thing that the user asked for is taken back.
+SCRAPPED = either(r"^(?:scrap|scratch|forget|ditch|lose) the (.{2,30})$", r"^(.{2,10}?)就?(?:算|不要|不用)了吧?$")
 # Matched against the text that ends where a value starts, and the text that starts where it ends.
 NEGATED_BEFORE = either(
     r"(?:\b(?:instead of|rather than|stop using|(?:don't|do not|never|no longer) (?:use|send|call|run|include|pass)|"

@@ -16,6 +16,7 @@ from skills.pack.language import language_of
 from skills.pack.merge import line_key
 
 TELLING_STEPS = 200
+QUESTION_CHARS = 40
 
 
 @dataclass
@@ -112,6 +113,7 @@ def gather(messages: list[Message], current: Document | None = None) -> Evidence
         for statement in read_statements(turn, text, topic, request.clause if request and request.turn == turn else "")
     ]
     asked = {turn + 1 for turn, text in replies if cues.AWAITS_ANSWER.search(text)}
+    asked -= {turn + 1 for turn, text in replies if cues.ASKS_FOR_RULE.search(text[-QUESTION_CHARS:])}
     for statement in statements:
         # An answer to the assistant's question hands over a detail of this run, unless it is put as a rule.
         if statement.turn in asked and statement.stands and not cues.DIRECTS.search(statement.text):

@@ -105,7 +105,9 @@ class Handbook:
             if said and outputs.TRANSIENT.search(step.output) and retry and (step.url or retry.text == step.text):
                 self.failure.append(self.words["transient"].format(action=self.procedure.label(step), error=error))
             elif is_dead and action:
-                action.advice += [self.words["advice"].format(self._sentence(one)) for one in said]
+                taken_up = action.last.terms - step.terms
+                useful = [one for one in said if names(one) or numbers(one) or terms(one) & taken_up]
+                action.advice += [self.words["advice"].format(self._sentence(one)) for one in useful]
             elif said and not step.command and not is_dead:
                 self.failure.append(self.words["error"].format(action=self.procedure.label(step), error=error))
             elif any(one.last.action == step.action for one in self.procedure.actions):

@@ -40,12 +40,13 @@ CREATE_PLAINLY = either(
     rf"(?: up| out)? (?:(?:this|it|that|these|me|us|yourself)(?: [\w-]+){{0,2}} )?(?:{A_NEW})?{SKILL}",
     rf"\b(?:should|needs? to|ought to|deserves to|(?:this|that|it) to|(?:can|could) (?:this|that)) "
     rf"(?:be|become) {A_NEW}{SKILL}",
-    r"\b(?:add|save|put) (?:this|that|it)\b.{0,20} (?:to|in|into) (?:the |our |my )?skills(?: library| center)?\W*$",
+    r"\b(?:add|save|put|store) (?:this|that|it|these)\b.{0,20} "
+    r"(?:to|in|into) (?:the |our |my )?skills(?: library| center)?\W*$",
     r"[加存收放录][到进入]技能(?:库|中心)|当[作成]?技能(?:用|存)|^(?:帮我|请)?沉淀一?下吧?[。!]?$",
     rf"\b(?:make|create|generate|write) the {SKILL}(?: now| please)?\W*$",
     rf"\bget {A_NEW}{SKILL} (?:out of|from) (?:this|that)",
     rf"\b(?:deserves|calls for) {A_NEW}{SKILL}",
-    r"\bskill-?ify\b|^/deposit\b|^new skill\b|^skill (?:this|that|it|please)\b",
+    r"\bskill-?ify\b|^/deposit\b|^new skill\b|^(?:(?:ok|now|please) )*skill (?:this|that|it|please)\b",
     rf"[成为作]\s*(?:一?[个份条项套])?\s*(?:[^\s,]{{0,8}}的|新|独立|通用)?\s*(?:agent\s*)?{ZH_NEW_SKILL}",
     r"(?:新建|创建|沉淀|提炼|保存|新增|另建|另存|生成|总结|整理|封装|"
     r"[建做写存弄搞整来出进留])\s*(?:一?[个份条项套]|一?下)\s*"
@@ -62,7 +63,7 @@ CREATE = either(
 # A handbook is a skill only when it is meant for the assistant's later use.
 HANDBOOK = either(
     rf"\b(?:remember|save|keep|store|turn|record|capture)\b.{{0,80}}\b(?:as|into) {A_NEW}{BOOK}",
-    r"(?:记|存|沉淀|固化|整理)[成为].{0,10}(?:手册|sop)",
+    r"(?:记|存|写|沉淀|固化|整理)[成为].{0,10}(?:手册|sop)",
 )
 REUSE = either(r"reus|next time|from now on|\bfuture\b|\bremember\b|复用|以后|下次|今后")
 

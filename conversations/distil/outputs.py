@@ -22,8 +22,10 @@ FAILED_OPENING = either(
 )
 FAILED_ANYWHERE = either(
     r"\bexit(?:ed with)? (?:code|status):? [1-9]|\b[1-9]\d* failed\b|command not found|permission denied|"
-    r"no such file or directory|^(?:error|fatal):|\n(?:error|fatal):|Traceback \(most recent"
+    r"no such file or directory|(?:^|\n)(?:error|fatal):|^[a-z-]{1,20}+:? (?:error:|fatal:|err!|\*\*\* )|^curl: \(\d|"
+    r"Traceback \(most recent"
 )
+SUCCESS_CODE = either(r"0+|2\d\d+|10{4,}|ok|success\w*|none|created|accepted")
 TRANSIENT = either(
     r"\b(?:429|50[0234])\b|timed? ?out|temporar|try again|retry|\bbusy\b|rate.?limit|unavailable|connection reset",
     r"超时|繁忙|稍后|重试|限流",
@@ -100,7 +102,7 @@ def has_failed(output: str, data: Any) -> bool:
         any(re.fullmatch(r"[45]\d\d|error|failed|failure|失败|错误", code) for code in codes)
         or any(fields.get(key) for key in ("error", "errors", "exception", "errcode", "exit_code", "isError"))
         or any(fields.get(key) is False for key in ("ok", "success"))
-        or ("msg" in fields and str(fields.get("code", 0)) not in ("0", "200"))
+        or bool({"msg", "message"} & set(fields) and not SUCCESS_CODE.fullmatch(str(fields.get("code", 0))))
     )
 
 

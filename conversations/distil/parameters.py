@@ -5,9 +5,21 @@ from typing import Any
 
 from conversations.distil import cues
 from conversations.distil.evidence import Evidence
-from conversations.distil.outputs import advice, leaves
+from conversations.distil.outputs import GONE, advice, leaves
 from conversations.distil.steps import Step
-from conversations.distil.values import URL, either, ends, is_number, mentions, names, swap, terms, tokens, whole
+from conversations.distil.values import (
+    URL,
+    either,
+    ends,
+    is_number,
+    mentions,
+    names,
+    numbers,
+    swap,
+    terms,
+    tokens,
+    whole,
+)
 
 MAX_STATEMENTS = 500
 NAMED_THING = re.compile(r"[a-z]+(?:[-.][a-z0-9]+)+")
@@ -29,7 +41,8 @@ PLAIN = re.compile(r"[a-z][a-z_:/-]*(?:\d{1,3}[a-z_-]*)?")
 ONE_OFF_FORMS = {
     "email": r"(?<![\w:}.+-])[\w.+-]{1,64}@[\w-]++(?:\.[\w-]++)++(?![:/])",
     "id": r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|"
-    r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{6,}[0-9A-Z]{3,}\b",
+    r"\b[A-Z]{1,6}[-_]?\d{3,}(?:-\d+)*\b(?<!SHA256)(?<!AES256)|\b\d{6,}[0-9A-Z]{3,}\b|"
+    r"(?<=[a-z]/)\d{3,}+(?![\w.-])",
     "date": r"(?<!\d)20\d\d[-/年]\d\d?[-/月]\d\d?日?(?:[ T]\d\d:\d\d(?::\d\d)?Z?)?|(?<!\d)20\d\d[01]\d[0-3]\d(?!\d)",
     "month": r"(?<!\d)20\d\d[-/][01]\d(?!\d)",
     "version": r"(?<![\d.])\d+\.\d+\.\d+(?!\.?\d)",
@@ -55,6 +68,9 @@ class Parameters:
         ]
         self.ruled = " ".join([URL.sub("", one.text) for one in standing if one.kind == "rule"] + advised)
         self.firmly_ruled = " ".join([one.text for one in standing if cues.RULE.search(one.text)] + advised)
+        retired = {step.turn for step in steps if step.status == "failed" and GONE.search(step.output)}
+        self.successors = {repeal.replacement for repeal in evidence.repealed.values() if repeal.turn in retired}
+        """What took the place of something retired is needed every time, whatever it looks like."""
         self.said = " ".join(one.said for one in statements)
         self.corrected_to = {repeal.replacement for repeal in evidence.repealed.values()}
         self.said_terms = terms(self.said)
@@ -74,6 +90,14 @@ class Parameters:
         for number, token in enumerate(dict.fromkeys(one for one in named if one not in self.one_off), 1):
             if not mentions(" ".join(one.text for one in standing), token):
                 self.one_off[token] = "name" if number == 1 else f"name{number}"
+        # The 1842 of "review PR 1842", which a command takes under no name. An HTTP status is no such number.
+        for value in numbers(evidence.request.clause if evidence.request else ""):
+            if (
+                re.fullmatch(r"(?![45]0\d$)\d{3,}", value)
+                and mentions(targets, value)
+                and not mentions(self.ruled, value)
+            ):
+                self.one_off.setdefault(value, "id")
 
     def _read(self, step: Step) -> None:
         for key, value in step.fields:
@@ -94,6 +118,8 @@ class Parameters:
     def is_fixed(self, key: str, value: Any, step: Step) -> bool:
         text, word = str(value), last_word(key)
         if isinstance(value, bool | None) or text.lower() in ("true", "false") or "${" in text:
+            return True
+        if text in self.successors and mentions(self.said, text) and not VARIES.search(word):
             return True
         if ONE_OFF_FORM.search(text):
             return text not in self.returned and mentions(self.firmly_ruled, text)
@@ -126,7 +152,7 @@ class Parameters:
                 text = swap(text, value, f"<{self.one_off[value]}>")
 
         def by_form(match: re.Match[str]) -> str:
-            is_meant = in_rule and match.lastgroup in ("email", "phone", "version")
+            is_meant = match[0] in self.successors or (in_rule and match.lastgroup in ("email", "phone", "version"))
             return match[0] if is_meant or mentions(self.firmly_ruled, match[0]) else f"<{match.lastgroup}>"
 
         return ONE_OFF_FORM.sub(by_form, text).replace("<home>", "~")

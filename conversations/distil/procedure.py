@@ -188,11 +188,11 @@ class Procedure:
     def _request(self, action: Action) -> str:
         if not action.last.url:
             return ""
-        sent = {key: value for key, value in action.last.arguments.items() if key not in ENVELOPE}
-        body = next(iter(sent.values())) if len(sent) == 1 else sent
+        body = _body(action.last)
         if isinstance(body, str):
             return self._general(body)[:BLOCK_CHARS]
-        text = json.dumps(self._template("", [body], action.last), ensure_ascii=False)[:BLOCK_CHARS] if body else ""
+        bodies = [one for one in map(_body, action.steps[-MAX_NAMES:]) if type(one) is type(body)]
+        text = json.dumps(self._template("", bodies, action.last), ensure_ascii=False)[:BLOCK_CHARS] if body else ""
         for key in {key for key, value in leaves(body) if isinstance(value, int | float)}:
             text = text.replace(f'"<{key}>"', f"<{key}>")
         return text
@@ -223,7 +223,7 @@ class Procedure:
         text = self.parameters.without_exceptions(self.evidence.brought_up_to_date(text))
         for value in self.evidence.forbidden_in(text):
             text = swap(text, f" {value}", "") if value.startswith("-") else swap(text, value, "<value>")
-        return re.sub(r"(?<=\w)/\d{3,}(?=/|$)", "/<id>", self.parameters.generalised(text))
+        return self.parameters.generalised(text)
 
     def _returned(self, step: Step) -> str:
         keys = dict.fromkeys(key for key, _value in leaves(step.data) if re.fullmatch(r"[^\W\d]{2}\w*", key))
@@ -236,6 +236,11 @@ class Procedure:
         start = max((one.turn for one in self.evidence.worked if one.turn < step.turn), default=-1)
         since = [message for turn, message in self.evidence.turns if start < turn < step.turn and message["content"]]
         return {role: [one["content"] for one in since if one["role"] == role] for role in ("user", "assistant")}
+
+
+def _body(step: Step) -> Any:
+    sent = {key: value for key, value in step.arguments.items() if key not in ENVELOPE}
+    return next(iter(sent.values())) if len(sent) == 1 else sent
 
 
 def _mode(step: Step) -> str:

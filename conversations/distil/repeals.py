@@ -23,6 +23,10 @@ NEXT_STEPS = 3
 # A heading or a label, as a reply or the user sets it off.
 LABEL = re.compile(r"\*\*([^*\n]{2,40})\*\*|^#+ (.{2,40})$|[\"“「【]([^\"”」】\n]{2,40})[\"”」】]", re.MULTILINE)
 
+MAKES = {"add", "apply", "create", "enable", "grant", "install", "mb"}
+UNMAKES = {"delete", "disable", "drop", "rb", "remove", "revoke", "rm", "uninstall"}
+SETTING_NAME = re.compile(r"[a-z]+(?:[_.-][a-z]+)+")
+
 Timed = TypeVar("Timed", Step, Statement)
 
 
@@ -72,6 +76,7 @@ class Repeals:
         if not (cues.UNDO.search(text) and self._undo(turn, previous, earlier)):
             after = [step for step in _near(self.steps, turn, NEAR_STEPS) if step.status == "worked"][:NEXT_STEPS]
             self._correct_steps(said, [step for step in before if step.turn > previous] or before[-1:], after)
+        _scrap(text, earlier)
         known = {value for step in before for value in step.values if len(value) > 1}
         known |= {value for one in earlier for value in one.values}
         known |= {label for at, label in self.labels if previous < at < turn}
@@ -89,7 +94,8 @@ class Repeals:
 
     def _second_thought(self, first: Statement, second: Statement) -> bool:
         """People also correct themselves in the same breath: "Under 200 words. Actually, 150." """
-        old, new = numbers(first.text), numbers(second.said)
+        meant = [one for one in clauses(first.text) if numbers(one) and terms(one) & terms(second.said)]
+        old, new = numbers(" ".join(meant) or first.text), numbers(second.said)
         if not (cues.SECOND_THOUGHT.match(second.said) and len(old) == len(new) == 1 and old != new):
             return False
         if not first.stands or cues.COMPARISON.search(second.said):
@@ -123,6 +129,10 @@ class Repeals:
     def _correct_steps(self, said: list[Statement], recent: list[Step], after: list[Step]) -> None:
         """The user's turn stands between `recent` and `after`. What was done differently next shows what it meant."""
         turn, text = said[0].turn, " ".join(statement.said for statement in said)
+        if recent and len(after) > 1 and _undoes(recent[-1], after[0]) and not cues.MOVES_ON.search(text):
+            for step in (recent[-1], after[0]):
+                self._reject(step, turn)
+            return
         pairs = [(old, new) for old in reversed(recent) for new in after]
         redone = [(old, new) for old, new in pairs if _redoes(old, new, said)]
         if not redone and turn not in self.answers and _is_remark(text):
@@ -247,15 +257,39 @@ def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
     if f"{old.action} ".startswith(f"{new.action} ") or f"{new.action} ".startswith(f"{old.action} "):
         ruled = not adds and any(mentions(one.text, value) for one in said if one.kind == "rule" for value in own)
         objects = cues.PROTEST.search(text) or ((asked or not old.is_lookup) and cues.CORRECTION.search(text))
-        return bool(ruled or objects) and (is_alike or not old.command)
+        return bool(ruled or objects or _contrasts(old, new, text)) and (is_alike or not old.command)
     sent = [*_sent(new), *new.path.split("/")]
     if adds or any(len(value) > 3 and value in old.output and value not in old.text + text for value in sent):
         return False
     was, now = terms(old.action) - terms(new.action), terms(new.action) - terms(old.action)
-    bans = any(terms(banned) & was for banned in _bans(text))
+    touched = was | (terms(old.output[: outputs.EDGE_CHARS]) - new.terms)
+    bans = any(terms(banned) & touched for banned in _bans(text))
     if now & terms(text) and not old.is_lookup and (bans or cues.PROTEST.search(said[0].said)):
         return True
     return asked and is_alike and bool(cues.PROTEST.search(text) or cues.REPLACEMENT.search(text))
+
+
+def _undoes(old: Step, new: Step) -> bool:
+    """The same thing is made and then unmade: grant and revoke, POST and DELETE."""
+    if old.url:
+        return new.method == "DELETE" != old.method and new.path.startswith(old.path)
+    made, unmade = (set(step.command.lower().split()) for step in (old, new))
+    return bool(made & MAKES and unmade & UNMAKES) and likeness(made - MAKES, unmade - UNMAKES) > 0.6
+
+
+def _contrasts(old: Step, new: Step, text: str) -> bool:
+    """However it is worded, to name a setting and the one that then takes its place is to correct it."""
+    changed = _changed_fields(old, new).items()
+    named = any(SETTING_NAME.fullmatch(was) and mentions(text, was) and mentions(text, now) for was, now in changed)
+    return named and not _asks(text)
+
+
+def _scrap(text: str, earlier: list[Statement]) -> None:
+    """ "Scrap the bold" withdraws the rule that asked for it, if that asked for nothing else."""
+    for scrapped in filter(None, (cues.SCRAPPED.match(without_opener(clause)) for clause in _clauses(text))):
+        thing = terms(scrapped[1] or scrapped[2])
+        for rule in earlier:
+            rule.withdrawn |= bool(thing) and thing <= terms(rule.text) and len(clauses(rule.text)) == 1
 
 
 def _sent(step: Step) -> set[str]:
@@ -264,8 +298,11 @@ def _sent(step: Step) -> set[str]:
 
 def _is_remark(text: str) -> bool:
     """It asks for nothing more, so what is done next is done because of it."""
-    asks = any(cues.POLITE.match(one) or cues.IMPERATIVE.match(one) for one in map(without_opener, _clauses(text)))
-    return len(terms(text)) > 2 and not asks and not cues.MOVES_ON.search(text) and not cues.ONE_OFF.search(text)
+    return len(terms(text)) > 2 and not (_asks(text) or cues.MOVES_ON.search(text) or cues.ONE_OFF.search(text))
+
+
+def _asks(text: str) -> bool:
+    return any(cues.POLITE.match(one) or cues.IMPERATIVE.match(one) for one in map(without_opener, _clauses(text)))
 
 
 def _is_variant(old: Step, new: Step) -> bool:

@@ -1,5 +1,6 @@
 """Which turns of a conversation a deposit is about, and which clause in them asked for the work."""
 
+import re
 from dataclasses import dataclass
 
 from conversations.distil import cues, intent
@@ -12,6 +13,7 @@ Turns = list[tuple[int, Message]]
 
 OPENING_TURNS = 4
 ONE_OFF = either(r"\b[A-Z]+-?\d+")
+NOUN_PHRASE = either(r"[a-z]+ (?!it|them|this|these)[a-z]+")
 BUILDS_ON = either(cues.FOLLOWS_ON.pattern, r"\b(?:it|that)\b|它|完")
 DEPOSIT_TERMS = terms(
     "skill save make create generate turn flow reusable update 技能 生成 做成 存成 沉淀 整理 刚才 流程 更新"
@@ -25,6 +27,8 @@ class Request:
     clause: str
     is_explicit: bool
     """Worded as a request, and not merely the clause that the work followed from."""
+    occasion: str
+    """What the user said just before it, which is what "it" and "take a look" refer to."""
 
 
 def turns_in_scope(messages: list[Message], *, updating: bool) -> Turns:
@@ -58,19 +62,28 @@ def find_request(turns: Turns, work: set[str]) -> Request | None:
     opening = [one for one in said if first_call is None or one[0] < first_call][:OPENING_TURNS] or said[:1]
     best: tuple[float, Request] | None = None
     for turn, text in opening:
+        occasion = ""
         for sentence in (one for one in sentences(text) if not intent.detect(one)):
-            for clause in map(without_opener, clauses(sentence)):
+            parts = [without_opener(clause) for clause in clauses(sentence)]
+            for place, clause in enumerate(parts):
                 words = terms(URL.sub("", ONE_OFF.sub("", clause)))
-                if not words or cues.SWITCH.match(clause):
+                explicit = is_request(clause) and not (place and _is_detail(clause, sentence))
+                # A bare verb takes its object from the clause before: 图太大了，压一下.
+                if not (words or (explicit and place)) or cues.SWITCH.match(clause):
                     continue
-                explicit = is_request(clause)
                 score = 3.0 * explicit + bool(cues.QUESTION.search(clause)) + min(len(words & work), 2)
                 score -= 2 * bool(cues.RULE.search(clause)) + 2 * (turn != opening[0][0])
                 score -= 2 * bool(best and best[1].is_explicit) + bool(best and best[1].sentence == sentence) / 2
                 score -= 2 * bool(not explicit and (URL.search(clause) or "${" in clause))
                 if best is None or score > best[0]:
-                    best = score, Request(turn, sentence, clause, explicit)
+                    best = score, Request(turn, sentence, clause, explicit, parts[0] if place else occasion)
+            occasion = parts[0] if parts and not cues.IN_PASSING.search(sentence) else ""
     return best[1] if best else None
+
+
+def _is_detail(clause: str, sentence: str) -> bool:
+    """After a comma, "design team" is no order, and nor is an item of a list after a colon."""
+    return bool(NOUN_PHRASE.fullmatch(clause) or re.search(rf": [^:]+, {re.escape(clause)}", sentence))
 
 
 def is_request(clause: str) -> bool:

@@ -114,15 +114,18 @@ def _judge(sentence: str, topic: set[str], request: str, needed: int) -> tuple[s
     seen = set().union(*filter(None, signs))
     if not (request or None in signs or cues.IN_PASSING.search(text)) and len(terms(text)) + len(numbers(text)) > 1:
         seen.add("timeless")
+    if not (request or None in signs) and len(numbers(text)) > 2:
+        seen.add("figures")
     # The rest of the request's own turn mostly holds what it is to be done to.
     is_weak = len(seen) < (needed if "timeless" in seen else 2) or (request and "directs" not in seen)
-    gives_details = request and request in text and not cues.DIRECTS.search(text.replace(request, ""))
-    if "sure" not in seen and (is_weak or gives_details):
+    gives_details = request and request in text and not cues.DIRECTS.search(text.partition(request)[2])
+    if "sure" not in seen and (is_weak or gives_details or len(text.split()) == 1 == len(terms(text))):
         return text, "aside"
     bearing = [index for index, sign in enumerate(signs) if sign or "timeless" in seen]
-    # A list runs on: "three headings: A, B, C".
-    first = bearing[0]
-    last = len(signs) - 1 if re.search("[:：]", "".join(parts[2 * first :])) else bearing[-1]
+    # A list runs on, as in "three headings: A, B, C", and so does a condition.
+    first = next((at for at in bearing if not request or (signs[at] or set()) & {"sure", "directs"}), bearing[0])
+    runs_on = re.search("[:：]", "".join(parts[2 * first :])) or ADDS_A_STEP.match(parts[2 * first])
+    last = len(signs) - 1 if runs_on else bearing[-1]
     kept = "".join(parts[2 * at] + parts[2 * at + 1] for at in range(first, last + 1) if signs[at] is not None)
     kept = without_opener(kept).rstrip(" ,;，；:")
     return kept, "rule" if cues.DIRECTS.search(kept) or numbers(kept) else "setting"
@@ -134,7 +137,8 @@ def _signs(clause: str, topic: set[str]) -> set[str] | None:
     named = [name for name in names(clause) if not PLACEHOLDER.fullmatch(name)]
     is_chat = cues.PERSONAL.search(clause) or cues.PAST.search(clause.rstrip("。.")) or FAVOUR.match(clause)
     is_rule = cues.RULE.search(clause) or cues.DONE.search(clause) or ADDS_A_STEP.match(clause)
-    if cues.REJECTION.search(clause) or cues.UNDO.search(clause) or (is_chat and not is_rule and not named):
+    takes_back = (cues.REJECTION.search(clause) or cues.UNDO.search(clause)) and not ADDS_A_STEP.match(clause)
+    if takes_back or cues.SCRAPPED.match(clause) or (is_chat and not is_rule and not named):
         return {"sure"} if "://" in clause else None
     signs = {
         "sure": is_rule or named,

@@ -13,7 +13,10 @@ from conversations.transcripts.messages import Message
 SHORT_VALUE = 80
 COMMAND_KEYS = ("command", "cmd", "script")
 QUERY_KEYS = ("query", "sql", "statement")
-SQL = re.compile(r"\s*(?:select|with|insert|update|delete|create|alter)\s.*\b(?:from|into|set|table)\b", re.I | re.S)
+SQL = re.compile(
+    r"\s*(?:select|with|insert|update|delete|create|alter|grant|revoke)\s.*\b(?:from|into|set|table|role|on)\b",
+    re.I | re.S,
+)
 METHOD = re.compile(r"get|post|put|patch|delete", re.IGNORECASE)
 # --name value, -name value, --name=value and NAME=value.
 OPTION = re.compile(r"(?<!\S)(?:-(?:-|(?=[a-z]{4}))([\w-]+)[= ](?!-)|([A-Za-z_]\w*)=)[\"']?([^\s\"';&|]+)")

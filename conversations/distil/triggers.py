@@ -20,12 +20,15 @@ SURNAMES = "王李张刘陈杨黄赵吴周徐孙马朱胡郭何林罗郑梁谢�
 
 # What ties a request to one occasion: a value, a remark, a time, and after the first word a capitalised name.
 OCCASION = either(
-    r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|<[^<>]*>|\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
+    r"(?:[与和]|\b)(?:[A-Z][a-z]+[、和]){2,}[A-Z][a-z]+|[\w.-]*<[^<>]*>[\w.-]*",
+    r"\$\{\w+\}|\([^()]*\)|[\"“][^\"”]*[\"”]|~?/\S+/\s*[下里]?",
     r"\b(?:(?:last|this|next) (?:week|month|quarter|year|night)|\w+day|tomorrow|tonight|again|q[1-4])\b",
     r"(?<=for )\d+ (?:people|[a-z]+s)\b",
-    r"[$#]?\bv?(?!50[234]\b|404\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?|(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
+    r"[$#]?\bv?(?!50[234]\b|404\b|[45]\d\ds\b)\d[\w:.,%/-]*(?: ?[ap]m\b)?",
+    r"(?<= )(?<!into )(?-i:[A-Z][a-z]+)(?:'s)?(?![\w-])",
     r"（[^（）]*）|[今昨明前后去][天日年晚]|[上下本这]个?(?:周[一二三四五六日]?|月|季度)|[上下]午|周[一二三四五六日]",
     rf"(?<=客户|同事|员工|选人|学员)(?!周报|周会)[{SURNAMES}][^，。]{{1,2}}(?=[要想说约开订办，（]|$)",
+    rf"(?<=[审看查下份])[和与跟][^，。的]{{2,8}}的|^帮[小老]?[{SURNAMES}][^，。]{{0,2}}?(?={cues.ZH_VERBS})",
     r"(?:华[东南北中]|[东西][南北]|[东南西北])大?区|[一二两三四五六七八九十]+[点月号]半?",
 )
 # The words that only held such a value in place go with it.
@@ -34,10 +37,10 @@ EN_REMAINS = re.compile(
     rf"\b{PREPOSITION} (?:the (?={GAP}+(?:$| {PREPOSITION} )))?{GAP}|(?<=the ){GAP} to |{GAP}", re.IGNORECASE
 )
 ZH_REMAINS = re.compile(
-    rf"给{GAP}(?={cues.ZH_VERBS})|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
+    rf"给\s*{GAP}\s*(?={cues.ZH_VERBS})|[在与和从于]?(?:\s*{GAP}[\s、]*(?:[年月日号点元分张条份个位名笔]|[美欧]元|小时|以[上下]|之间|整|和|的)*)+"
 )
 ZH_FILLER = re.compile(
-    r"[这那有][一两几]?[张份个些批条笔次家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=[查看找])询?下|又|我们?[的去]*|[里吧呢啊吗了]$"
+    r"[这那有][一两几]?[张份个些批条笔次家位篇句段]|一下|[一两几][张份个条家辆篇]|(?<=^.)[个条](?![人件款目码])|(?<=[查看找])询?下|又|我们?[的去]*|[里吧呢啊吗了]$"
 )
 EN_TAIL = either(r" (?:so|and i|because|but|as|that|which|if|when|within|for (?:me|us)|please)\b.*")
 EN_EDGES = either(
@@ -47,9 +50,11 @@ EN_AND = either(rf" and (?:then )?(?=(?:{cues.VERBS}) )")
 ARTICLE = either(r"\b(?:the|an?|my|our|this|these|those|some|one of|a couple of) ")
 FOR_WHOM = either(r"(?<=\w) (?:me|us)(?= (?:an?|the|some) )|(?<=the )following ", r"^[帮给替][他她]们?")
 PRONOUN = either(r"^(\w+) (?:it|them)\b")
-SUBJECT = either(r"^(.+?) (?:for|of|on|in|is|are|has|have|(?-i:[a-z]+(?:ed|s)))\b.*")
+OF_SOMEONE = either(r"^(?:\w+ ){1,2}(?:his|her|their) ")
+SUBJECT = either(r"^(.+?) (?:for|of|on|in|is|are|has|have|came|(?-i:[a-z]+(?:ed|s)))\b.*")
 # 把 puts the object first. People ask as often the other way round.
 OBJECT_FIRST = re.compile(rf"[把将](?P<object>.{{2,12}}?)(?P<verb>(?:{cues.ZH_VERBS}|录|分|转|存|传|改).*)")
+VERB_LAST = re.compile(rf"(?P<object>.{{2,}}?)(?P<verb>{cues.ZH_VERBS}|.)一下")
 # A long request describes its object at length. The verb and the noun are what recur.
 DESCRIBED = re.compile(rf"({cues.ZH_VERBS}|去)一[个家份款间][^，。]*\d.*?的([^，。的\d]{{2,5}})(?:[，。]|$)")
 # The same job, as the next person may put it.
@@ -76,6 +81,8 @@ def phrase_of(clause: str, parameters: Parameters) -> str:
     if topic := cues.HELP_WITH.match(text):
         act = ZH_FILLER.sub("", topic["act"])
         text = act + topic["thing"].removesuffix("的") if len(act) <= 2 else act
+    elif not cues.IMPERATIVE.match(text) and (turned := VERB_LAST.fullmatch(text)):
+        text = turned["verb"] + turned["object"]
     text = re.sub(r"\b(?:\w+day|(?:last|this|next) \w+)'s", "the", FOR_WHOM.sub("", text))
     # A title is what the thing is called every time: 把销售日报发到群里.
     is_titled = any(key == "title" and value in text for value, key in parameters.one_off.items()) and text[:1] == "把"
@@ -94,7 +101,7 @@ def trigger_phrases(evidence: Evidence, parameters: Parameters, name: str = "") 
     asked: list[str] = []
     if request := evidence.request:
         parts = [without_opener(clause) for clause in clauses(request.sentence)]
-        before = parts[: parts.index(request.clause)][-1:]
+        before = [request.occasion] if request.occasion else []
         act = cues.POLITE.sub("", request.clause)
         if described := DESCRIBED.search(request.sentence):
             asked, parts, before = [described[1] + described[2]], [], []
@@ -105,7 +112,9 @@ def trigger_phrases(evidence: Evidence, parameters: Parameters, name: str = "") 
         asked = EN_AND.split(asked[0] if asked else request.clause)
         asked += [one for one in parts if one != request.clause and is_request(one) and not cues.RULE.search(one)]
         work = set().union(*(step.terms for step in evidence.worked[:20]), terms(asked[0]))
-        asked += [one for one in before if not cues.PERSONAL.search(one) and terms(one) & work]
+        # Chinese leaves out an object that was just named: 优惠券没到账，补发一张.
+        refers_back = OF_SOMEONE.search(request.clause) or (HAN.search(act) and request.occasion in request.sentence)
+        asked += [one for one in before if not cues.PERSONAL.search(one) and (refers_back or terms(one) & work)]
     if evidence.language == "en":
         tools = [KEY_PART.findall(step.tool) for step in evidence.worked if not step.url and not step.is_lookup]
         spoken = [" ".join(words).lower() for words in tools]
@@ -130,7 +139,7 @@ def _reworded(phrases: list[str]) -> list[str]:
             else turned["verb"] + turned["object"].rpartition("的")[2]
         )
     for group in SYNONYMS:
-        if verb := re.match(rf"(?:{group})(?![a-z单到])", job, re.IGNORECASE):
+        if verb := re.match(rf"(?:{group})(?![a-z单到]| out)", job, re.IGNORECASE):
             others = [one for one in group.split("|") if verb[0].lower() not in one and one not in " ".join(phrases)]
             return [other + job[verb.end() :] for other in others[: 1 if len(job) > 30 else 2]]
     return []
@@ -139,7 +148,9 @@ def _reworded(phrases: list[str]) -> list[str]:
 def name_from(phrase: str) -> str:
     name = ARTICLE.sub("", phrase).removeprefix("做")
     turned = OBJECT_FIRST.fullmatch(name)
-    name = turned["object"].rpartition("的")[2] + turned["verb"] if turned else name
+    if turned:
+        thing, verb = turned["object"].rpartition("的")[2], turned["verb"]
+        name = thing + verb if len(verb) > 1 else verb + thing
     return name[:1].upper() + name[1:]
 
 

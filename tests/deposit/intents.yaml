@@ -5,6 +5,9 @@ create:
 - can we get a skill out of this?
 - let's make this a skill so I don't have to explain again
 - Skill this please
+- ok now skill it
+- Store these steps in the skills library
+- 把这段写成 SOP 存起来以后复用
 - store the above procedure as a new skill called vendor-check
 - That was great. Would you mind writing it up as a skill?
 - new skill from this chat

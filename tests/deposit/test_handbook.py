@@ -84,6 +84,16 @@ def test_a_whole_draft():
         ("这份采购合同帮我审一下", "审采购合同"),
         ("你好，请帮我推荐一个门票在 150 元以内，可以玩一小时的景点。", "推荐景点"),
         ("把上个月的发票录到台账里", "把发票录到台账"),
+        ("下雨天地铁又挤爆了。帮韩立提个年假，三天", "提年假"),
+        ("这批商品图要上架，帮我压一下，在共享盘下面", "商品图要上架"),
+        ("这个月的加班费核一下", "核加班费"),
+        ("帮我审一下这份和蓝湾物流的采购合同", "审采购合同"),
+        ("行政要买 15 把椅子，走个采购申请", "走采购申请"),
+        ("New hire on Monday, design team. Set up her accounts.", "Set up her accounts"),
+        ("A demo request came in. Put it in the CRM.", "Put a demo request in the CRM"),
+        ("Pods keep restarting, can you take a look?", "Pods keep restarting"),
+        ("Time for the release notes. Merged: dark mode, fix login loop.", "the release notes"),
+        ("Load the price file acme_2030-01.csv into the warehouse", "Load the price file into the warehouse"),
     ],
 )
 def test_the_first_trigger_phrase_is_the_request_as_it_could_be_made_any_day(request_, phrase):
@@ -116,6 +126,101 @@ def test_a_rule_between_two_steps_repeals_neither(between):
 
     assert "canary start" in text
     assert "canary promote" in text
+
+
+API = "https://shop.example.com"
+
+
+@pytest.mark.parametrize(
+    ("turns", "kept", "gone"),
+    [
+        (
+            [
+                "$ aws s3 mb s3://features => made",
+                "U: Drift detection will scream.",
+                "$ aws s3 rb s3://features => removed",
+                "$ terraform apply => ok",
+            ],
+            "terraform apply",
+            "aws s3",
+        ),
+        (
+            [
+                f"POST {API}/groups/all-admins/members => ok",
+                "U: Why that group?",
+                f"DELETE {API}/groups/all-admins/members/u7 => ok",
+                f"POST {API}/groups/staff/members => ok",
+            ],
+            "/groups/staff",
+            "all-admins",
+        ),
+        (
+            [
+                'count({"event": "user_created", "by": "source"}) => 14',
+                "U: user_created fires for bots too; the one we trust is email_verified.",
+                'count({"event": "email_verified", "by": "source"}) => 11',
+            ],
+            "event=email_verified",
+            "user_created",
+        ),
+        (
+            [
+                "$ kubectl set image shop => deployment updated",
+                "U: 现在不许直接改 deployment 了，得走 helm",
+                "$ helm upgrade shop => ok",
+            ],
+            "helm upgrade",
+            "set image",
+        ),
+        (
+            [
+                "$ kubectl get pods => ok",
+                "$ kubectl delete pod a => ok",
+                "U: Deleting hides the cause, please don't. OK",
+            ],
+            "get pods",
+            "delete pod",
+        ),
+        (
+            [
+                'sms({"template": "SMS_1042"}) => {"code": "TEMPLATE_DISABLED", "message": "模板已停用"}',
+                "U: 换 SMS_2287 了",
+                'sms({"template": "SMS_2287"}) => {"code": "OK", "message": "已发送"}',
+            ],
+            "template=SMS_2287",
+            "SMS_1042",
+        ),
+        (["$ npm publish => npm ERR! 402", "$ npm publish --access public => ok"], "--access", "Run `npm publish`"),
+        (["$ gh pr diff 1842 => ok"], "gh pr diff <id>", "1842"),
+        ([f'POST {API}/t {{"group": "{one}"}} => ok' for one in ("billing", "outage")], "billing | outage", "<group>"),
+        (["$ a => ok", "U: Button names go in bold.", "U: Scrap the bold, always use quotes."], "quotes", "bold"),
+        (["$ a => ok", "U: 结尾要带 5 个话题标签。", "U: 标签 5 个太多，3 个就行。"], "3 个话题", "5 个"),
+        (
+            [
+                "$ a => ok",
+                "A: What are the limits?",
+                "U: Hotels cap at 180, meals at 55. Oh wait, hotels went up to 195.",
+            ],
+            "Hotels cap at 195, meals at 55",
+            "180",
+        ),
+        (
+            ["$ a => ok", "U: No scan for 7 days means it's lost.", "U: For parcels abroad wait 21 days."],
+            "for 7 days",
+            "for 21 days",
+        ),
+        (
+            ["$ a => ok", "U: If it is sampled the numbers are useless, so narrow the range. Good find."],
+            "narrow",
+            "Find",
+        ),
+    ],
+)
+def test_what_stands_is_kept_and_what_was_taken_back_is_not(turns, kept, gone):
+    text = drafted("U: Review case 1842", *turns)
+
+    assert kept in text
+    assert gone not in text
 
 
 def test_the_details_that_come_with_a_request_are_parameters():
