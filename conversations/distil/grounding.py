@@ -169,7 +169,8 @@ def _claims(line: str, *, is_code: bool) -> Iterator[str]:
             continue
         if "/" in name and not URL.match(name) and "." not in name and not name.startswith("/"):
             # "created/duplicates" is two names.
-            yield from (part for part in name.split("/") if "~~" not in part and (token in in_code or "_" in part))
+            parts = filter(None, name.split("/"))
+            yield from (part for part in parts if "~~" not in part and (token in in_code or "_" in part))
         elif (is_name or token in in_code) and ("/" in name or "~~" not in name):
             yield name
     yield from numbers(URL.sub(" ", line))

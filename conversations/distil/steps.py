@@ -22,6 +22,8 @@ METHOD = re.compile(r"get|post|put|patch|delete", re.IGNORECASE)
 OPTION = re.compile(r"(?<!\S)(?:-(?:-|(?=[a-z]{4}))([\w-]+)[= ](?!-)|([A-Za-z_]\w*)=)[\"']?([^\s\"';&|]+)")
 # The program and its subcommands.
 COMMAND_HEAD = re.compile(r"(?:cd \S+ && |sudo |ssh \S+ |\w+=\S+ )*([\w./-]+(?: [a-z][a-z0-9-]*(?!\S)){0,2})")
+# Where to work, which may stand before the subcommand.
+PLACE = re.compile(r" (?:-n|-C|--namespace|--context|--profile) \S+(?= [a-z])")
 LOOKUP = re.compile(
     r"(?:get|search|list|find|query|calculate|read|grep|glob|todo|update_plan)|"
     r"(?:ls|cat|cd|pwd|head|tail|rg|sed|echo|git (?:status|diff|log))\b",
@@ -93,7 +95,7 @@ class Step:
         """What was done, apart from what it was done to."""
         if self.url:
             return f"{self.method} {self.url.partition('?')[0]}"
-        head = None if SQL.match(self.command[:2000]) else COMMAND_HEAD.match(self.command)
+        head = None if SQL.match(self.command[:2000]) else COMMAND_HEAD.match(PLACE.sub("", self.command[:2000]))
         return head[1] if head else self.tool
 
     @cached_property

@@ -1,6 +1,8 @@
 """What a model writes is held to the evidence."""
 
 import pytest
+from hypothesis import example, given
+from hypothesis import strategies as st
 
 from conversations.distil.evidence import gather
 from conversations.distil.material import material
@@ -208,3 +210,36 @@ def test_a_section_goes_only_when_the_user_asks_for_that(asked, stays):
     draft = draft_of(user(f"Update the flour skill: {asked}."), model=Model(WRITTEN), current=parse(CAPS))
 
     assert ("## Costs" in draft.document.body) == stays
+
+
+MARKS = [
+    "`",
+    "/",
+    "src",
+    "a_b",
+    ".",
+    "-",
+    "_",
+    "~",
+    "<x>",
+    "${K}",
+    "{",
+    "}",
+    "*",
+    "7",
+    "://",
+    "?",
+    "=",
+    " ",
+    "\n",
+    "|",
+    "#",
+]
+
+
+@given(st.lists(st.sampled_from(MARKS), max_size=10).map("".join))
+@example("src/")
+def test_whatever_else_the_model_writes_the_sound_lines_are_published(written):
+    draft = draft_of(RESTOCK, model=Model(with_line(f"See `{written}` and {written}")))
+
+    assert "Above 40 sacks" in draft.document.body or draft.drafted_by == "rules"
