@@ -47,7 +47,7 @@ EN_EDGES = either(
     r"^(?:(?:is|are|was|has|at) )+|(?: (?:for|to|from|of|on|at|in|into|with|by|and|the|an?|my|our|this|these|too))+$"
 )
 EN_AND = either(rf" and (?:then )?(?=(?:{cues.VERBS}) )")
-ARTICLE = either(r"\b(?:the|an?|my|our|this|these|those|some|one of|a couple of) ")
+ARTICLE = either(r"\b(?:the|an?|my|our|his|her|their|this|these|those|some|one of|a couple of) ")
 FOR_WHOM = either(r"(?<=\w) (?:me|us)(?= (?:an?|the|some) )|(?<=the )following ", r"^[帮给替][他她]们?")
 PRONOUN = either(r"^(\w+) (?:it|them)\b")
 OF_SOMEONE = either(r"^(?:\w+ ){1,2}(?:his|her|their) ")
