@@ -7,7 +7,6 @@ from itertools import accumulate
 
 import wordfreq
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.utils import timezone
 
 from audit.models import Event
@@ -58,7 +57,6 @@ class Writer:
         return Document(f"{topic} {number}", notes, body)
 
 
-@transaction.atomic
 def seed(size):
     actor = actor_for_member(User.objects.get(), "team", Door.PAGE)
     english, chinese = Writer("en"), Writer("zh")
