@@ -92,6 +92,9 @@ def _load(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> None:
     executor = MigrationExecutor(connection)
     wanted = executor.migration_plan(executor.loader.graph.leaf_nodes())
     executor.migrate([], [step for step in wanted if (step[0].app_label, step[0].name) in manifest["migrations"]])
+    if connection.vendor == "postgresql":
+        # A migration that adds a reference leaves it checked at once, but a table may be filled before its target.
+        connection.cursor().execute("SET CONSTRAINTS ALL DEFERRED")
     models = tables.models_at(manifest["migrations"])
     total = sum(table["rows"] for table in manifest["tables"].values())
     with tqdm(total=total, unit=" rows", disable=None, leave=False) as progress:

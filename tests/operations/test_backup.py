@@ -11,6 +11,7 @@ from cadau.installation import prepare
 from cadau.workspaces.models.restore import Restore
 from conversations.models.conversation import Conversation
 from skills.pack.export import PackFile
+from tests.people.world import build
 
 pytestmark = pytest.mark.django_db(transaction=True)
 
@@ -52,6 +53,15 @@ def test_a_restore_brings_back_every_row_and_reuses_no_id(editor, backup):
     call_command("restore", backup, "--replace")
     assert everything() == before
     assert converse(editor) > editor.deleted
+
+
+def test_one_of_everything_is_restored_whatever_refers_to_what(workspace, tmp_path):
+    prepare()
+    build(workspace)
+    before = everything()
+    call_command("backup", tmp_path / "all.zip")
+    call_command("restore", tmp_path / "all.zip", "--replace")
+    assert everything() == before
 
 
 def test_a_restore_that_fails_halfway_changes_nothing(editor, backup):

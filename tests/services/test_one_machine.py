@@ -54,6 +54,7 @@ def test_a_backup_made_while_serving_moves_to_postgresql(team, postgresql, tmp_p
     path = f"skills/{team.finish(team.deposit('invoices'))['skill_id']}"
     assert team.api.put(f"{path}/files/assets/印章.png", files={"file": b"\x89PNG\0\xff"}).is_success
     team.call("POST", f"{path}/rollback", version=1)
+    team.call("POST", "conversations/1/messages", content="And the early ones?")
     browser, busy = signed_in(team.server, "admin"), f"skills/{team.write('Busy')}"
     addresses = [path, f"{path}/versions", f"{path}/versions/2", f"audit?skill={path[7:]}", "conversations/1", "me"]
     with ThreadPoolExecutor(1) as pool:
