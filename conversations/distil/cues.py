@@ -194,7 +194,7 @@ UNDO = either(
     r"当我没说|(?:还是|改回|换回|恢复)[按用照]?(?:最开始|一开始|原来|之前|最初|老|第一)|收回",
 )
 # One thing that the user asked for is taken back.
-SCRAPPED = either(r"^(?:scrap|scratch|forget|ditch|lose) the (.{2,30})$", r"^(.{2,10}?)就?(?:算|不要|不用)了吧?$")
+SCRAPPED = either(r"\b(?:scrap|scratch|forget|ditch|lose) the ([\w -]{2,30})(?:[,;.] ?|$)")
 # Matched against the text that ends where a value starts, and the text that starts where it ends.
 NEGATED_BEFORE = either(
     r"(?:\b(?:instead of|rather than|stop using|(?:don't|do not|never|no longer) (?:use|send|call|run|include|pass)|"

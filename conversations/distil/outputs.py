@@ -25,7 +25,8 @@ FAILED_ANYWHERE = either(
     r"no such file or directory|(?:^|\n)(?:error|fatal):|^[a-z-]{1,20}+:? (?:error:|fatal:|err!|\*\*\* )|^curl: \(\d|"
     r"Traceback \(most recent"
 )
-SUCCESS_CODE = either(r"0+|2\d\d+|10{4,}|ok|success\w*|none|created|accepted")
+ERROR_CODE = either(r"(?!0+$|20\d$)-?\d+|[a-z]\d+|[a-z]+(?:[_.][a-z]+)+")
+SUCCESS = either(r"ok\b|succe", r"[^不未]{0,6}成功")
 TRANSIENT = either(
     r"\b(?:429|50[0234])\b|timed? ?out|temporar|try again|retry|\bbusy\b|rate.?limit|unavailable|connection reset",
     r"超时|繁忙|稍后|重试|限流",
@@ -98,11 +99,12 @@ def has_failed(output: str, data: Any) -> bool:
         return data is None and bool(FAILED_ANYWHERE.search(clipped(output, 2 * EDGE_CHARS)))
     fields = data | (data["metadata"] if isinstance(data.get("metadata"), dict) else {})
     codes = [str(fields.get(key)).lower() for key in ("status", "status_code", "statusCode", "code", "http_status")]
+    message = fields.get("msg") or fields.get("message")
     return (
         any(re.fullmatch(r"[45]\d\d|error|failed|failure|失败|错误", code) for code in codes)
         or any(fields.get(key) for key in ("error", "errors", "exception", "errcode", "exit_code", "isError"))
         or any(fields.get(key) is False for key in ("ok", "success"))
-        or bool({"msg", "message"} & set(fields) and not SUCCESS_CODE.fullmatch(str(fields.get("code", 0))))
+        or bool(message and ERROR_CODE.fullmatch(str(fields.get("code"))) and not SUCCESS.match(str(message)))
     )
 
 

@@ -25,6 +25,7 @@ LABEL = re.compile(r"\*\*([^*\n]{2,40})\*\*|^#+ (.{2,40})$|[\"“「【]([^\"”
 
 MAKES = {"add", "apply", "create", "enable", "grant", "install", "mb"}
 UNMAKES = {"delete", "disable", "drop", "rb", "remove", "revoke", "rm", "uninstall"}
+LISTS = re.compile(r"[,;]| (?:and|or) ")
 SETTING_NAME = re.compile(r"[a-z]+(?:[_.-][a-z]+)+")
 
 Timed = TypeVar("Timed", Step, Statement)
@@ -76,13 +77,13 @@ class Repeals:
         if not (cues.UNDO.search(text) and self._undo(turn, previous, earlier)):
             after = [step for step in _near(self.steps, turn, NEAR_STEPS) if step.status == "worked"][:NEXT_STEPS]
             self._correct_steps(said, [step for step in before if step.turn > previous] or before[-1:], after)
-        _scrap(text, earlier)
         known = {value for step in before for value in step.values if len(value) > 1}
         known |= {value for one in earlier for value in one.values}
         known |= {label for at, label in self.labels if previous < at < turn}
         known |= {"".join(label) for one in earlier for label in LABEL.findall(one.said)}
         for index, statement in enumerate(said):
             if statement.kind != "exception":
+                _scrap(statement, earlier)
                 near = said[max(index - 1, 0) : index + 1]
                 # Bringing up a number again without making a rule of it is a way to take it back.
                 brings_up = any(
@@ -272,7 +273,7 @@ def _redoes(old: Step, new: Step, said: list[Statement]) -> bool:
 def _undoes(old: Step, new: Step) -> bool:
     """The same thing is made and then unmade: grant and revoke, POST and DELETE."""
     if old.url:
-        return new.method == "DELETE" != old.method and new.path.startswith(old.path)
+        return old.method in ("POST", "PUT") and new.method == "DELETE" and new.path.startswith(old.path)
     made, unmade = (set(step.command.lower().split()) for step in (old, new))
     return bool(made & MAKES and unmade & UNMAKES) and likeness(made - MAKES, unmade - UNMAKES) > 0.6
 
@@ -284,12 +285,12 @@ def _contrasts(old: Step, new: Step, text: str) -> bool:
     return named and not _asks(text)
 
 
-def _scrap(text: str, earlier: list[Statement]) -> None:
-    """ "Scrap the bold" withdraws the rule that asked for it, if that asked for nothing else."""
-    for scrapped in filter(None, (cues.SCRAPPED.match(without_opener(clause)) for clause in _clauses(text))):
-        thing = terms(scrapped[1] or scrapped[2])
+def _scrap(said: Statement, earlier: list[Statement]) -> None:
+    """ "Scrap the bold" cancels out with the rule that asked for it, if that asked for nothing else."""
+    if (scrapped := cues.SCRAPPED.search(said.text)) and (thing := terms(scrapped[1])):
         for rule in earlier:
-            rule.withdrawn |= bool(thing) and thing <= terms(rule.text) and len(clauses(rule.text)) == 1
+            if rule.turn >= 0 and thing <= terms(rule.text) and not LISTS.search(rule.text):
+                rule.withdrawn, said.text = True, said.text.replace(scrapped[0], "")
 
 
 def _sent(step: Step) -> set[str]:

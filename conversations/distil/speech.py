@@ -138,7 +138,7 @@ def _signs(clause: str, topic: set[str]) -> set[str] | None:
     is_chat = cues.PERSONAL.search(clause) or cues.PAST.search(clause.rstrip("。.")) or FAVOUR.match(clause)
     is_rule = cues.RULE.search(clause) or cues.DONE.search(clause) or ADDS_A_STEP.match(clause)
     takes_back = (cues.REJECTION.search(clause) or cues.UNDO.search(clause)) and not ADDS_A_STEP.match(clause)
-    if takes_back or cues.SCRAPPED.match(clause) or (is_chat and not is_rule and not named):
+    if takes_back or (is_chat and not is_rule and not named):
         return {"sure"} if "://" in clause else None
     signs = {
         "sure": is_rule or named,

@@ -339,3 +339,23 @@ def test_the_first_steps_sample_fixes_only_its_rule(language):
 
     assert "?date=<date>&seats=<seats>" in body
     assert '"start": "<start>", "minutes": 50, "topic": "<topic>"' in body
+
+
+@pytest.mark.parametrize(
+    ("turns", "kept"),
+    [
+        (
+            [f"GET {API}/keys => ok", "U: Delete the stale ones.", *(f"DELETE {API}/keys/{one} => ok" for one in "ab")],
+            [f"GET {API}/keys", "/keys/a"],
+        ),
+        (["$ a => ok", "U: 导出必须带姓名、手机号和地址。", "U: 手机号不要了。"], ["姓名", "手机号不要了"]),
+        (["$ a => ok", "U: Always give the name and the city and the phone.", "U: Lose the phone."], ["city", "Lose"]),
+        (['coupon({"kind": "gift"}) => {"code": "XMAS25", "message": "Issued"}'], ["Call `coupon`"]),
+        (['coupon({"kind": "gift"}) => {"code": 1, "msg": "操作成功"}'], ["Call `coupon`"]),
+        (["$ ufw allow tcp/443 comment web => ok"], ["tcp/443"]),
+    ],
+)
+def test_what_only_looks_taken_back_or_failed_is_kept(turns, kept):
+    text = drafted("U: Do the monthly round", "$ begin => ok", *turns)
+
+    assert [one for one in kept if one not in text] == []
