@@ -89,7 +89,8 @@ def answer_with_deposit(*, actor: Actor, round: Round, message: str) -> bool:
 def save_reply(*, actor: Actor, round: Round, text: str, calls: Sequence[ToolCall], hosts: Sequence[str]) -> None:
     """A turn of the model's. With no calls it ends the round. `hosts` has the host that each call is for, if any."""
     keyring = keyring_for(actor, round)
-    (text, *arguments), found = conceal([Said(text, "assistant"), *(Said(call.arguments) for call in calls)], keyring)
+    # The model has read only masked text, so an odd word that it uses in passing is no secret.
+    (text, *arguments), found = conceal([Said(text), *(Said(call.arguments) for call in calls)], keyring)
     with transaction.atomic():
         advance(round, draft="", status=Status.RUNNING if calls else Status.DONE)
         reply = Message.objects.create(

@@ -80,7 +80,7 @@ class Writer:
         """The text so far, as it may be shown and stored."""
         written, shown = "".join(self._pieces), self._shown
         if written != shown[0]:
-            (text,), _found = conceal([Said(strip_thinking(written), "assistant")], self.keyring)
+            (text,), _found = conceal([Said(strip_thinking(written))], self.keyring)
             shown = self._shown = written, UNFINISHED_TAG.sub("", text).strip()
         return shown[1]
 

@@ -85,7 +85,7 @@ NAMED_VALUE = re.compile(
 class Said(NamedTuple):
     text: str
     role: str = ""
-    """Empty for a file, or a call's arguments."""
+    """Empty where the wording gives nothing away, as in a file or a call's arguments."""
     prompt: str = ""
     """What it answers: for a user the `open_question`, and for a tool the call's arguments."""
 

@@ -185,10 +185,14 @@ def test_a_bare_token_that_a_host_issues_is_masked_and_can_be_used(talk, model, 
     assert ledger.heard[1].headers["Authorization"] == f"Bearer {PASTED}"
 
 
-def test_a_secret_in_passing_is_masked_in_a_reply_a_title_and_an_agents_memory(editor, talk, model):
-    words = "the db password is maplesyrup, do not share"
-    model.queue(f"Noted: {words}")
+def test_a_reply_that_only_speaks_of_a_token_is_left_whole(talk, model):
+    model.queue(reply := "You need a token and MicroK8s for that.")
     talk.say()
+    assert talk.messages[1]["content"] == reply
+
+
+def test_a_secret_in_passing_is_masked_in_a_title_and_an_agents_memory(editor, talk):
+    words = "the db password is maplesyrup, do not share"
     editor.api.patch(talk.path, {"title": words})
     assert "db password is" in editor.api.get(talk.path).json()["title"]
     assert "maplesyrup" not in talk.page + save_agent(actor=editor.actor, name="Notes", memory=words).memory
