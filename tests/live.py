@@ -155,6 +155,9 @@ def new_page(chromium):
     def open_page(**options):
         contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}} | options))
         page = contexts[-1].new_page()
+        # Playwright is quicker than a person, and would use a page before its scripts have run.
+        page.add_init_script("addEventListener('load', () => (document.documentElement.dataset.loaded = ''))")
+        page.add_locator_handler(page.locator("html:not([data-loaded])"), lambda: None)
         page.errors = errors
         page.on("console", lambda message: message.type == "error" and errors.append(message.text))
         page.on("pageerror", lambda error: errors.append(str(error)))
