@@ -99,13 +99,20 @@ def has_failed(output: str, data: Any) -> bool:
         return data is None and bool(FAILED_ANYWHERE.search(clipped(output, 2 * EDGE_CHARS)))
     fields = data | (data["metadata"] if isinstance(data.get("metadata"), dict) else {})
     codes = [str(fields.get(key)).lower() for key in ("status", "status_code", "statusCode", "code", "http_status")]
-    message = fields.get("msg") or fields.get("message")
     return (
         any(re.fullmatch(r"[45]\d\d|error|failed|failure|失败|错误", code) for code in codes)
         or any(fields.get(key) for key in ("error", "errors", "exception", "errcode", "exit_code", "isError"))
         or any(fields.get(key) is False for key in ("ok", "success"))
-        or bool(message and ERROR_CODE.fullmatch(str(fields.get("code"))) and not SUCCESS.match(str(message)))
+        or _has_error_code(fields)
     )
+
+
+def _has_error_code(fields: dict[str, Any]) -> bool:
+    """Beside `msg`, a code is always a status. Beside `message` it may be a coupon's, so its form must tell."""
+    code, message = str(fields.get("code", 0)), str(fields.get("msg") or fields.get("message") or "")
+    if code in ("0", "200") or SUCCESS.match(code) or SUCCESS.match(message):
+        return False
+    return "msg" in fields or bool(message and ERROR_CODE.fullmatch(code))
 
 
 def advice(output: str, data: Any) -> list[str]:

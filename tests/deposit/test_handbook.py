@@ -359,3 +359,9 @@ def test_what_only_looks_taken_back_or_failed_is_kept(turns, kept):
     text = drafted("U: Do the monthly round", "$ begin => ok", *turns)
 
     assert [one for one in kept if one not in text] == []
+
+
+@pytest.mark.parametrize("code", ["FAIL", "InvalidParameter", 4012])
+def test_a_call_whose_answer_has_any_other_code_with_its_msg_failed(code):
+    with pytest.raises(NotReady):
+        drafted("U: Pay the supplier", f"pay({{}}) => {json.dumps({'code': code, 'msg': '余额不足'})}")
