@@ -52,13 +52,13 @@ def replaced_number(said: Statement, new: str, rules: list[tuple[int, str]], *, 
     is_replacement = any(
         cues.REPLACEMENT.search(one) for one in clauses(said.said) if one == clause or not numbers(one)
     )
-    best, best_score = None, 0.0
+    best, best_score, figures = None, 0.0, numbers(said.said)
     for turn, rule in rules:
         # With no word of correction, only a number with the same unit can be meant.
         for old in numbers(rule) if turn < 0 or corrects or (unit and unit in rule) else ():
             other, other_unit = _clause_with(rule, old), _unit(rule, old)
             # "5 is too many, 3 will do" names the number that it is about.
-            is_named = corrects and numbers(said.said) == [old, new]
+            is_named = corrects and figures == [old, new]
             if (unit and other_unit and unit != other_unit and not is_named) or _are_two_bounds(clause, other):
                 continue
             theirs, same_unit = _subject(other, unit) or _subject(rule, unit), bool(unit) and unit == other_unit

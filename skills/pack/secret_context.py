@@ -110,13 +110,10 @@ def open_question(earlier: Iterable[tuple[str, str]]) -> str:
             heard = False
         elif role == "assistant" and text and not heard:
             question, heard = f"{text[-ANSWER_CHARS:]}\n{question}", True
-            if len(question) > ANSWER_CHARS:
-                break
-    return question.strip()
+    return question.strip()[-ANSWER_CHARS:]
 
 
 def _told(text: str, question: str) -> Iterator[Candidate]:
-    question = question[-ANSWER_CHARS:]
     if len(text) <= ANSWER_CHARS and (label := _label_in(question)) and not ASKS_OTHERWISE.search(question):
         asked = label.kind != "vague" and _asks_for_it(question) and not DECLINES.match(text)
         if not (found := list(_opaque_words(text, 0, len(text), label, asked=asked))) and asked:
